@@ -1,0 +1,1 @@
+"""A footage organizer for video editors."""

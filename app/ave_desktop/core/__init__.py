@@ -1,0 +1,1 @@
+"""Plain values: time, clips, shots, vocabulary, queries and errors."""

@@ -1,0 +1,1 @@
+"""The SQLite library of clips, shots and tags."""

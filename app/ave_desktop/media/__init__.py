@@ -1,0 +1,1 @@
+"""Finding, probing and decoding footage. Nothing here writes to it."""

@@ -1,0 +1,1 @@
+"""The networks, their shipped weights and the code that trains them."""

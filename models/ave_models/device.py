@@ -1,0 +1,22 @@
+"""Chooses where the networks run, and at what precision."""
+
+import torch
+
+from ave_models.errors import DeviceUnavailableError
+
+
+def choose_device(wanted: str = "auto") -> torch.device:
+    """`auto` takes CUDA, then Apple's GPU, then the CPU."""
+    present = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available, "cpu": lambda: True}
+    if wanted == "auto":
+        return torch.device(next(name for name, is_present in present.items() if is_present()))
+    if not present[wanted]():
+        raise DeviceUnavailableError(f"There is no {wanted} device that PyTorch can use here. Try --device auto.")
+    return torch.device(wanted)
+
+
+def choose_precision(device: torch.device) -> torch.dtype:
+    """Half precision where the hardware has it; emulated, it would be slower than full precision."""
+    if device.type != "cpu":
+        return torch.float16
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32

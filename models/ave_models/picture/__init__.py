@@ -1,0 +1,1 @@
+"""What is in a picture: pretrained features, and the heads that tag them."""

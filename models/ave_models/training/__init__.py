@@ -1,0 +1,1 @@
+"""Rebuilds and evaluates the shipped models."""
