@@ -81,7 +81,7 @@ def describe_look(picture: Picture, class_token: Floats, patches: Floats) -> Flo
         gist=unit(np.asarray(class_token, np.float32)),
         place=unit(edge.ravel() @ patches),
         cells=_shrink((patches @ weights["axes"]).reshape(rows, columns, -1)),
-        light=_shrink(light, 2 * ROWS, 2 * COLUMNS),
+        light=_shrink(light[..., None], 2 * ROWS, 2 * COLUMNS),
         colour=_shrink(colour),
         palette=_palette(light.ravel(), colour.reshape(-1, 2)),
         aspect=np.log([picture.shape[1] / picture.shape[0]]),
