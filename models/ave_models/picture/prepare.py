@@ -1,0 +1,52 @@
+"""Undoes what delivery and the camera's profile did to a picture, so that tags follow the framing alone."""
+
+import cv2
+import numpy as np
+
+from ave_models.arrays import Picture
+
+BRIGHTEST_MATTE = 48
+"""Black, as a log profile or a poor transfer lifts it."""
+MATTE_NOISE = 7
+ASPECTS = (0.5, 2.9)
+"""From a phone held upright to the widest cinema frame. What is narrower than these is a title, not a picture."""
+LIGHTEST_BLACK, DARKEST_WHITE = 64, 176
+"""Limits the stretch, so that night stays night and fog stays fog."""
+
+
+def trim_mattes(picture: Picture) -> Picture:
+    """Without its letterbox or pillarbox."""
+    for axis in (0, 1, 0):  # A letterbox inside a pillarbox has a full-width edge only once that is gone.
+        brightest = np.maximum(np.maximum(picture[..., 0], picture[..., 1]), picture[..., 2])
+        depth = _matte_depth(brightest.T if axis else brightest)
+        inner = picture[:, depth : picture.shape[1] - depth] if axis else picture[depth : len(picture) - depth]
+        if ASPECTS[0] <= inner.shape[1] / inner.shape[0] <= ASPECTS[1]:
+            picture = inner
+    return picture
+
+
+def _matte_depth(lines: Picture) -> int:
+    """Mattes come in pairs and end in a long straight edge; a night sky does neither."""
+    level = int(np.median(lines[0]))
+    if level > BRIGHTEST_MATTE:
+        return 0
+    lit = (lines > level + MATTE_NOISE).mean(axis=1)
+    inside = np.flatnonzero(lit > 0.02)
+    if len(inside) < len(lines) / 4:
+        return 0
+    depth = int(min(inside[0], len(lines) - 1 - inside[-1]))
+    edge = max(lit[depth : depth + 3].max(), lit[::-1][depth : depth + 3].max())
+    return depth if edge > 0.3 else 0
+
+
+def stretch_contrast(picture: Picture) -> Picture:
+    """Gives a flat picture its black and white back, and leaves a graded one almost as it is."""
+    shares = np.bincount(picture[::3, ::3].ravel(), minlength=256).cumsum() / picture[::3, ::3].size
+    black, white = np.searchsorted(shares, (0.005, 0.995))
+    black, white = min(black, LIGHTEST_BLACK), max(white, DARKEST_WHITE)
+    curve = np.interp(np.arange(256), (black, white), (0, 255)).round().astype(np.uint8)
+    return np.asarray(cv2.LUT(picture, curve), np.uint8)
+
+
+def prepare(picture: Picture) -> Picture:
+    return stretch_contrast(trim_mattes(picture))
