@@ -1,0 +1,1 @@
+"""Where the sound of a shot comes from."""

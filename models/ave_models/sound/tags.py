@@ -1,0 +1,56 @@
+"""Joins what is heard with who is in view."""
+
+import numpy as np
+
+from ave_models.arrays import Floats, Odds
+from ave_models.head import Head
+from ave_models.sound.network import HEARD
+
+WEIGHTS = "sound-source"
+
+VIEWS = ("person", "crowd", "distant", "nobody", "graphic")
+"""Who could be speaking: one of a few people, one of many, a far figure, no one, or no one as it is a title or photo."""
+
+USUAL_VIEW = (0.6, 0.07, 0.07, 0.21, 0.05)
+"""Assumed of a moving picture that has no tags."""
+
+
+def view_odds(picture: dict[str, Odds], frozen: bool) -> Floats:
+    """The probability of each of VIEWS."""
+
+    def chance(attribute: str, *values: str) -> float:
+        return sum(picture.get(attribute, {}).get(value, 0.0) for value in values)
+
+    if not picture:
+        return np.eye(len(VIEWS))[VIEWS.index("graphic")] if frozen else np.array(USUAL_VIEW)
+    graphic = chance("shot-subject", "text")
+    bystander = chance("shot-subject", "object", "animal", "location") / 2
+    people = min(1 - chance("num-people", "0"), chance("shot-subject", "human", "face") + bystander)
+    nobody = 1 - graphic - people
+    if frozen:
+        graphic, people = graphic + people, 0.0
+    many = chance("num-people", "5")
+    from_above = chance("shot-angle", "high-angle", "overhead", "aerial")
+    far = chance("shot-size", "extreme-wide") + chance("shot-size", "wide") * max(many, from_above)
+    near = people * (1 - far)
+    return np.array([near * (1 - many), near * many, people * far, nobody, graphic]).clip(0, 1)
+
+
+def head_input(heard: Floats, view: Floats) -> Floats:
+    """`heard` holds logits and `view` probabilities, for one shot or a row for each."""
+    return np.concatenate([_probability(heard), view], axis=-1)
+
+
+def _probability(logits: Floats) -> Floats:
+    return (1 + np.tanh(logits / 2)) / 2
+
+
+def tag_sound(features: Floats, picture: dict[str, Odds]) -> Odds:
+    """`picture` holds the shot's picture tags, and is empty if it has none."""
+    view = view_odds(picture, frozen=bool(features[-1]))
+    return Head.load(WEIGHTS).odds(head_input(features[:-1], view)[None])[0]
+
+
+def speech_probability(features: Floats) -> float:
+    """That the excerpt holds speech. Singing and the murmur of a crowd don't count."""
+    return float(_probability(features)[HEARD.index("speech")])

@@ -1,0 +1,1 @@
+"""Trains the sound network and the sound-source head."""
