@@ -1,0 +1,54 @@
+"""Judges pairs of shots from the pairs of their samples."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from ave_models.arrays import Floats
+from ave_models.grouping.compare import BLOCK, compare
+from ave_models.grouping.linking import Pair, spread
+from ave_models.grouping.look import unit, unpack
+from ave_models.grouping.shots import SeenShot
+from ave_models.head import Head
+
+MOST_SAMPLES = 4
+BLANK = 0.01
+"""The spread of lightness below which a picture is plain black, white or grey."""
+
+
+def pooled(shots: Sequence[SeenShot]) -> Floats:
+    """A short vector for each shot, by which to find the few that are worth a closer comparison."""
+    vectors = []
+    for shot in shots:
+        look = unpack(_telling(shot.looks))
+        vectors.append(np.concatenate([look.gist, look.place], axis=1).sum(axis=0))
+    return unit(np.stack(vectors))
+
+
+class Matcher:
+    def __init__(self, shots: Sequence[SeenShot], head: Head) -> None:
+        self._samples = cache(lambda shot: _telling(shots[shot].looks))
+        self._head = head
+
+    def __call__(self, pairs: Sequence[Pair]) -> Floats:
+        """The head's probability for each sample's best match, averaged: a shared slate alone links nothing."""
+        scores = []
+        for start in range(0, len(pairs), BLOCK):
+            block = [(self._samples(a), self._samples(b)) for a, b in pairs[start : start + BLOCK]]
+            first, second = zip(*(samples for shots in block for samples in product(*shots)), strict=True)
+            same = self._head.probabilities(compare(np.stack(first), np.stack(second)))[:, 1]
+            for (a, b), part in zip(
+                block, np.split(same, np.cumsum([len(a) * len(b) for a, b in block])), strict=False
+            ):
+                grid = part.reshape(len(a), len(b))
+                scores.append((grid.max(axis=0).mean() + grid.max(axis=1).mean()) / 2)
+        return np.array(scores)
+
+
+def _telling(looks: Floats) -> Floats:
+    """A few samples along the shot, passing over a blank lead-in."""
+    if len(looks) > 1 and (lit := unpack(looks).light.std(axis=(1, 2)) > BLANK).any():
+        looks = looks[lit]
+    return looks[spread(len(looks), MOST_SAMPLES)]
