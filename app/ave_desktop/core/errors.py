@@ -1,0 +1,21 @@
+"""Failures that the user can act on. Their messages are shown as they are."""
+
+
+class AveError(Exception):
+    """Something that was asked for could not be done."""
+
+
+class UsageError(AveError):
+    """The request itself is wrong: an unknown tag, a query that doesn't parse."""
+
+
+class DamagedError(AveError):
+    """A file should be readable and isn't."""
+
+
+class UnsupportedError(AveError):
+    """A file is of a kind that can't be decoded here."""
+
+
+class CancelledError(AveError):
+    """The user stopped the work."""
