@@ -1,0 +1,58 @@
+"""Opens footage for reading, and says in an editor's words why it won't open."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from ave_desktop.core.errors import DamagedError, UnsupportedError
+from ave_desktop.media.formats import DEMUXERS, RAW_REASONS
+
+MAX_PIXELS = 200_000_000
+_OPTIONS = {"protocol_whitelist": "file", "format_whitelist": DEMUXERS, "pattern_type": "none"}
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turns the errors of FFmpeg and of the drive into DamagedError."""
+    try:
+        yield
+    except OSError as error:
+        raise DamagedError(f"The file can't be read: {error.strerror}.") from error
+    except av.FFmpegError as error:
+        raise DamagedError(
+            "The file is incomplete or corrupt, as when a recording or a copy is cut short. "
+            "Copy it from the card again, or try the camera's repair function."
+        ) from error
+
+
+def open_footage(path: Path) -> InputContainer:
+    if reason := RAW_REASONS.get(path.suffix.lower()):
+        raise UnsupportedError(reason)
+    with explained():
+        if not path.stat().st_size:
+            raise DamagedError("The file is empty.")
+        return av.open(f"file:{path}", "r", container_options=dict(_OPTIONS), metadata_errors="replace")
+
+
+def picture_stream(container: InputContainer, threads: int = 1) -> av.VideoStream:
+    """The main picture: never cover art or a thumbnail."""
+    streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
+    if not streams:
+        raise UnsupportedError("The file has no picture.")
+    if container.metadata.get("major_brand") in ("heic", "heix", "mif1", "avif") and len(streams) > 2:
+        raise UnsupportedError("A tiled HEIF picture can't be read. Export it as JPEG, and import that.")
+    stream = max(streams, key=lambda s: s.width * s.height if s.codec_context else -1)
+    if stream.codec_context is None or stream.codec_context.name == "prores_raw":
+        raise UnsupportedError(
+            "The picture is camera RAW or another format that can't be decoded here. "
+            "Make ProRes or H.264 copies with the camera maker's software, and import those."
+        )
+    if stream.width * stream.height > MAX_PIXELS:
+        raise UnsupportedError(f"The picture is larger than {MAX_PIXELS // 10**6} megapixels.")
+    stream.codec_context.thread_type = "AUTO"
+    stream.codec_context.thread_count = threads
+    return stream

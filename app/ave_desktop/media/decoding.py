@@ -1,0 +1,94 @@
+"""Decodes a file from start to end, learning its true frames on the way."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from ave_desktop.core.errors import DamagedError, UnsupportedError
+from ave_desktop.core.frame_index import FrameIndex
+
+MAX_FRAMES = 5_000_000
+_LONGEST_PAUSE = 3600
+"""Seconds. A longer step between two frames is a clock that jumped."""
+
+
+def packets_of(
+    container: InputContainer, stream: av.stream.Stream, errors: list[av.FFmpegError]
+) -> Iterator[av.Packet]:
+    """As far as the file can be read, and last an empty packet, which drains a decoder."""
+    try:
+        yield from container.demux(stream)
+    except av.FFmpegError as error:
+        errors.append(error)
+        last: av.Packet = av.Packet()
+        last.stream = stream
+        yield last
+
+
+def decode(stream: av.VideoStream, packet: av.Packet, errors: list[av.FFmpegError]) -> list[av.VideoFrame]:
+    """A packet that won't decode costs only its own frames."""
+    try:
+        return stream.decode(packet)
+    except av.FFmpegError as error:
+        errors.append(error)
+        return []
+
+
+def shortfall(container: InputContainer, stream: av.VideoStream, packets: int) -> bool:
+    """Whether a file ends before its own table of frames does. Only QuickTime and MP4 have one that can be trusted."""
+    return "mov" in container.format.name and packets < min(len(stream.index_entries), stream.frames or MAX_FRAMES)
+
+
+class Playthrough:
+    """Iterate for every frame with its time in seconds. Afterwards `index` and `damage` tell what the file holds."""
+
+    def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
+        self._container, self._stream = container, stream
+        self._time_base = Fraction(stream.time_base or Fraction(1, 25))
+        self._usual_step = max(round(1 / (Fraction(stream.guessed_rate or 25) * self._time_base)), 1)
+        self._stamps: list[int] = []
+        self._keys: list[int] = []
+        self._seekable = True
+        self._last_step = self._usual_step
+        self.damage: str | None = None
+
+    def __iter__(self) -> Iterator[tuple[float, av.VideoFrame]]:
+        errors: list[av.FFmpegError] = []
+        packets, shift, tick = 0, 0, float(self._time_base)
+        for packet in packets_of(self._container, self._stream, errors):
+            packets += bool(packet.size)
+            for frame in decode(self._stream, packet, errors):
+                if not self._stamps:
+                    errors.clear()  # A recording may begin in the middle of a group of pictures.
+                shift = self._place(frame, shift)
+                yield (self._stamps[-1] - self._stamps[0]) * tick, frame
+        if not self._stamps:
+            raise DamagedError("No frame of the file can be decoded.")
+        if shortfall(self._container, self._stream, packets):
+            self.damage = f"The file is cut short. Its first {len(self._stamps):,} frames are usable."
+        elif errors:
+            self.damage = f"Parts of the file are corrupt. {len(self._stamps):,} frames could be decoded."
+
+    def _place(self, frame: av.VideoFrame, shift: int) -> int:
+        """Notes the frame's time. Where the file's clock stalls or jumps, ours runs on; returns the shift."""
+        if len(self._stamps) >= MAX_FRAMES:
+            raise UnsupportedError(f"The file is longer than {MAX_FRAMES:,} frames.")
+        previous = self._stamps[-1] if self._stamps else (frame.pts or 0) - self._usual_step
+        stamp = previous if frame.pts is None else frame.pts + shift
+        if not 0 < (stamp - previous) * self._time_base.numerator <= _LONGEST_PAUSE * self._time_base.denominator:
+            self._seekable = False
+            shift += previous + self._usual_step - stamp
+            stamp = previous + self._usual_step
+        if frame.key_frame:
+            self._keys.append(len(self._stamps))
+        self._last_step = frame.duration if frame.duration and frame.duration > 0 else stamp - previous
+        self._stamps.append(stamp)
+        return shift
+
+    @property
+    def index(self) -> FrameIndex:
+        stamps = np.array([*self._stamps, self._stamps[-1] + self._last_step], np.int64)
+        return FrameIndex(self._time_base, stamps, np.array((self._keys or [0]) if self._seekable else [], np.int64))

@@ -1,0 +1,79 @@
+"""Turns decoded frames into pictures as they are meant to be seen."""
+
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+from av.sidedata.sidedata import Type
+from av.video.reformatter import Colorspace, VideoReformatter
+from numpy.typing import NDArray
+
+from ave_desktop.media.lut import read_lut
+from ave_desktop.media.tone import HLG, PQ, tone_map
+
+Picture = NDArray[np.uint8]
+"""RGB, (height, width, 3), upright, in square pixels."""
+
+THUMBNAIL_BOX = (480, 270)
+_UNSPECIFIED = 2
+
+
+def orientation(frame: av.VideoFrame) -> tuple[int, bool]:
+    """Quarter turns anticlockwise, and whether the picture is mirrored left to right before them."""
+    data = frame.side_data.get(Type.DISPLAYMATRIX)
+    if data is None:
+        return 0, False
+    a, b, _, c, d = np.frombuffer(bytes(data), np.int32)[:5].tolist()
+    mirrored = a * d - b * c < 0
+    sign = -1 if mirrored else 1
+    return round(np.arctan2(-b * sign, a * sign) / (np.pi / 2)) % 4, mirrored
+
+
+def fit(width: int, height: int, box_width: int, box_height: int) -> tuple[int, int]:
+    scale = min(box_width / width, box_height / height)
+    return max(round(width * scale), 1), max(round(height * scale), 1)
+
+
+def thumbnail(picture: Picture) -> bytes:
+    """As JPEG."""
+    height, width = picture.shape[:2]
+    small = cv2.resize(
+        picture, fit(width, height, min(THUMBNAIL_BOX[0], width), THUMBNAIL_BOX[1]), interpolation=cv2.INTER_AREA
+    )
+    return cv2.imencode(".jpg", small[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
+
+
+class Developer:
+    """For the frames of one file, in one thread."""
+
+    def __init__(self, lut: Path | None = None) -> None:
+        self._lut = read_lut(lut) if lut else None
+        self._scaler = VideoReformatter()
+        self._orientation: tuple[int, bool] | None = None
+
+    def picture(self, frame: av.VideoFrame, size: tuple[int, int]) -> Picture:
+        """At exactly that width and height, through the LUT or tone mapping."""
+        if frame.interlaced_frame and size[1] > frame.height / 2:
+            # Shown large, the two fields would comb. Halving the height first blends them.
+            frame = frame.reformat(height=frame.height // 4 * 2, interpolation="AREA")
+        if self._lut:
+            return self._lut.apply(self._scaled(frame, size, "rgb48le"))
+        if frame.color_trc in (PQ, HLG):
+            return tone_map(self._scaled(frame, size, "rgb48le"), frame.color_trc)
+        return self.rough(frame, size)
+
+    def rough(self, frame: av.VideoFrame, size: tuple[int, int]) -> Picture:
+        """Upright but ungraded, which is enough for comparing one frame with the next."""
+        return self._scaled(frame, size, "rgb24")
+
+    def _scaled(self, frame: av.VideoFrame, size: tuple[int, int], pixels: str) -> NDArray:
+        turns, mirrored = self._orientation = self._orientation or orientation(frame)
+        width, height = size[::-1] if turns % 2 else size
+        untagged_hd = frame.colorspace == _UNSPECIFIED and frame.width >= 1280
+        scaled = self._scaler.reformat(
+            frame, width, height, pixels, Colorspace.ITU709 if untagged_hd else None, interpolation="AREA", threads=1
+        ).to_ndarray()
+        if turns or mirrored:
+            scaled = np.rot90(scaled[:, ::-1] if mirrored else scaled, turns)
+        return np.ascontiguousarray(scaled)

@@ -1,0 +1,102 @@
+"""The facts of a file that its headers and its first frame give."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from av.container import InputContainer
+
+from ave_desktop.core.clip import Clip, Status
+from ave_desktop.core.frame_index import FrameIndex
+from ave_desktop.core.timecode import Timecode
+from ave_desktop.media.container import open_footage, picture_stream
+from ave_desktop.media.decoding import Playthrough
+from ave_desktop.media.pictures import orientation
+
+STILL_RATE = Fraction(25)
+
+
+@dataclass(frozen=True)
+class Probe:
+    path: Path
+    width: int
+    height: int
+    claimed_rate: Fraction | None
+    claimed_seconds: float
+    """Good for a progress bar and nothing else."""
+    timecode: str | None
+    facts: Mapping[str, Any]
+
+    def clip(self, index: FrameIndex, damage: str | None = None) -> Clip:
+        """The clip, once its frames are known."""
+        still = len(index) == 1
+        rate = STILL_RATE if still else index.rate(self.claimed_rate)
+        timecode = None
+        with suppress(ValueError):
+            timecode = str(Timecode.parse(self.timecode or "", rate))
+        return Clip(
+            path=self.path,
+            width=self.width,
+            height=self.height,
+            rate=rate,
+            frames=len(index),
+            packed_index=index.pack(),
+            still=still,
+            variable_rate=not index.keeps(rate),
+            timecode=timecode,
+            status=Status.DAMAGED if damage else Status.READY,
+            reason=damage,
+            **self.facts,
+        )
+
+
+def probe(path: Path) -> Probe:
+    with open_footage(path) as container:
+        stream = picture_stream(container)
+        _, frame = next(iter(Playthrough(container, stream)))
+        aspect = Fraction(stream.sample_aspect_ratio or 1)
+        turns, _ = orientation(frame)
+        size = (round(frame.width * aspect), frame.height)
+        width, height = size[::-1] if turns % 2 else size
+        tags = {key.lower(): text for source in (frame, stream, container) for key, text in source.metadata.items()}
+        timecode, in_rtmd = _timecode(container, stream.metadata)
+        sound = [track.codec_context for track in container.streams.audio if track.codec_context]
+        facts = {
+            "timecode_in_rtmd": in_rtmd,
+            "recorded": _recorded(tags),
+            "camera": next((tags[key].strip() for key in _CAMERA_TAGS if tags.get(key, "").strip()), None),
+            "codec": stream.codec_context.codec.canonical_name,
+            "pixel_aspect": aspect,
+            "rotation": turns * 90,
+            "interlaced": bool(frame.interlaced_frame),
+            "audio_channels": tuple(track.layout.nb_channels for track in sound),
+            "sample_rate": sound[0].sample_rate if sound else None,
+        }
+        rate = Fraction(stream.guessed_rate) if stream.guessed_rate else None
+        return Probe(path, width, height, rate, (container.duration or 0) / 1e6, timecode, facts)
+
+
+_CAMERA_TAGS = ("com.apple.quicktime.model", "com.android.model", "model", "product_name")
+_TIME_TAGS = ("com.apple.quicktime.creationdate", "creation_time", "modification_date", "exififd/datetimeoriginal")
+
+
+def _timecode(container: InputContainer, own: Mapping[str, str]) -> tuple[str | None, bool]:
+    if timecode := own.get("timecode") or container.metadata.get("timecode") or container.metadata.get("TIMECODE"):
+        return timecode, False
+    for track in container.streams:
+        if timecode := track.metadata.get("timecode"):
+            return timecode, "timed metadata" in track.metadata.get("handler_name", "").lower()
+    return None, False
+
+
+def _recorded(tags: Mapping[str, str]) -> float | None:
+    for text in filter(None, map(tags.get, _TIME_TAGS)):
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(text.replace(":", "-", 2) if text[4:5] == ":" else text)
+            if moment.year > 1980:  # Earlier, the camera's clock was never set.
+                return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return None

@@ -1,0 +1,97 @@
+"""Exact frames, by number."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+import av
+import numpy as np
+
+from ave_desktop.core.errors import DamagedError
+from ave_desktop.core.frame_index import FrameIndex
+from ave_desktop.media.container import explained, open_footage, picture_stream
+from ave_desktop.media.decoding import decode, packets_of
+
+
+class FrameReader:
+    """Reading forwards is cheap; anything else decodes from a key frame. For one thread at a time."""
+
+    def __init__(self, path: Path, index: FrameIndex, threads: int = 1) -> None:
+        self._path, self._index, self._threads = path, index, threads
+        self._open()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._container.close()
+
+    def frame(self, number: int) -> av.VideoFrame:
+        if self._last and self._last[0] == number:
+            return self._last[1]
+        self._wanted = int(self._index.stamps[number])
+        with explained():
+            key, at = self._index.key_before(number), self._last[0] if self._last else -1
+            if at < number and key <= at + 1 and (frame := self._run_to(number)):
+                return frame
+            # Transport streams seek by guesswork, so try ever earlier places, and last the very start.
+            for back in (0, 1, 4, 16) if len(self._index.keys) and key else ():
+                start = int(self._index.stamps[key]) - int(back / self._index.time_base)
+                self._container.seek(start, stream=self._stream)
+                self._frames = self._decode()
+                if frame := self._run_to(number):
+                    return frame
+            self.close()
+            self._open()
+            self._wanted = int(self._index.stamps[number])
+            if frame := self._run_to(number):
+                return frame
+        raise DamagedError(f"Frame {number} of {self._path.name} can't be decoded.")
+
+    def _open(self) -> None:
+        self._container = open_footage(self._path)
+        self._stream = picture_stream(self._container, self._threads)
+        self._frames = self._decode()
+        self._last: tuple[int, av.VideoFrame] | None = None
+        self._wanted = 0
+
+    def _run_to(self, number: int) -> av.VideoFrame | None:
+        for reached, frame in self._frames:
+            self._last = (reached, frame)
+            if reached >= number:
+                return frame if reached == number else None
+        return None
+
+    def _decode(self) -> Iterator[tuple[int, av.VideoFrame]]:
+        """Frames with their numbers: by timestamp, or by counting from the start where timestamps are no guide."""
+        stamps, by_stamp, count = self._index.stamps, bool(len(self._index.keys)), 0
+        for packet in packets_of(self._container, self._stream, []):
+            # On the way to a frame, those that no other frame is built on need no decoding.
+            passing = by_stamp and self._can_skip and packet.pts is not None and packet.pts < self._wanted
+            self._stream.codec_context.skip_frame = "NONREF" if passing else "DEFAULT"
+            for frame in decode(self._stream, packet, []):
+                number = int(np.searchsorted(stamps, frame.pts or 0)) if by_stamp else count
+                count += 1
+                if not by_stamp or (number < len(self._index) and stamps[number] == frame.pts):
+                    yield number, frame
+
+    @property
+    def _can_skip(self) -> bool:
+        return self._stream.codec_context.name in ("h264", "mpeg2video") and self._container.format.name != "avi"
+
+
+def key_frames(path: Path, stamps: Sequence[int]) -> Iterator[av.VideoFrame]:
+    """The key frames with those timestamps, each decoded from its own packet alone."""
+    with open_footage(path) as container, explained():
+        stream = picture_stream(container)
+        packets = container.demux(stream)
+        for stamp in stamps:
+            packet = next((packet for packet in packets if packet.pts == stamp), None)
+            frames = [*stream.decode(packet), *stream.decode(None)] if packet else []
+            if [frame.pts for frame in frames] != [stamp]:
+                raise DamagedError(f"A key frame of {path.name} can't be decoded by itself.")
+            stream.codec_context.flush_buffers()
+            yield frames[0]
