@@ -1,0 +1,129 @@
+"""Stores what analysis found, without disturbing what the editor has done, and gives the features back."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from ave_desktop.core.analysis import AnalysedClip, AnalysedShot, Span, Vector
+from ave_desktop.core.clip import FileState
+from ave_desktop.core.shot import GroupKind, Opening
+from ave_desktop.library.clips import Clips, clip_values, touch, worked_on
+from ave_desktop.library.database import Database, among
+from ave_desktop.library.schema import clips, groups, memberships, samples, shots
+
+
+class Features(NamedTuple):
+    """A shot's stored features, with a row for each sampled frame."""
+
+    frames: list[int]
+    vectors: Vector
+
+
+def new_group(connection: Connection, kind: GroupKind) -> int:
+    group_id = (connection.scalar(select(func.max(groups.c.id)).where(groups.c.kind == kind)) or 0) + 1
+    connection.execute(insert(groups).values(kind=kind, id=group_id))
+    return group_id
+
+
+class Analyses:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def pinned(self, clip_id: int) -> list[Span]:
+        """The shots that a new analysis must keep as they are, because the editor has worked on them."""
+        with self._database.reading() as connection:
+            rows = worked_on(connection, clip_id)
+        return sorted(Span(row.start_frame, row.end_frame, Opening(*row.opening)) for row in rows)
+
+    def store(self, file: FileState, fingerprint: str, analysed: AnalysedClip) -> int:
+        """The clip's id. Nothing changes if the editor has meanwhile worked on a shot that this analysis lacks."""
+        values = clip_values(analysed.clip) | {"model": analysed.model, "complete": analysed.complete}
+        with self._database.writing() as connection:
+            clip_id = connection.scalar(select(clips.c.id).where(clips.c.fingerprint == fingerprint))
+            if clip_id is None:
+                new = insert(clips).values(**values, fingerprint=fingerprint, revision=0)
+                clip_id = connection.execute(new.returning(clips.c.id)).scalar_one()
+            elif {span[:2] for span in self.pinned(clip_id)} <= {shot.span[:2] for shot in analysed.shots}:
+                del values["path"]
+                connection.execute(update(clips).where(clips.c.id == clip_id).values(**values))
+            else:
+                return clip_id
+            _replace_shots(connection, clip_id, analysed.shots)
+            Clips(self._database).link(clip_id, file)
+        return clip_id
+
+    def features(self, column: str, model: str, shot_ids: Iterable[int] | None = None) -> dict[int, Features]:
+        """`look` or `content`, of the shots that this version of the models has seen."""
+        wanted = select(samples.c.shot_id, samples.c.frame, samples.c[column]).join_from(samples, shots)
+        wanted = wanted.join_from(shots, clips)
+        wanted = wanted.where(clips.c.model == model, samples.c[column].is_not(None))
+        if shot_ids is not None:
+            wanted = wanted.where(among(shots.c.id, shot_ids))
+        rows = defaultdict(list)
+        with self._database.reading() as connection:
+            for row in connection.execute(wanted.order_by(samples.c.shot_id, samples.c.frame)):
+                rows[row.shot_id].append(row)
+        return {id_: Features([r[1] for r in own], np.stack([r[2] for r in own])) for id_, own in rows.items()}
+
+    def has_ungrouped(self, model: str) -> bool:
+        placed = select(func.count()).where(memberships.c.shot_id == shots.c.id).scalar_subquery()
+        waiting = select(shots.c.id).join(clips).where(clips.c.model == model, clips.c.complete, placed < 2)
+        with self._database.reading() as connection:
+            return connection.scalar(waiting.limit(1)) is not None
+
+    def place(self, kind: GroupKind, labels: Mapping[int, int], existing: set[int]) -> None:
+        """Puts shots that have no group of this kind into one. Each label not among `existing` becomes a new group."""
+        placed = select(memberships.c.shot_id).where(memberships.c.kind == kind)
+        waiting = select(shots.c.id, shots.c.clip_id).where(among(shots.c.id, labels), shots.c.id.not_in(placed))
+        with self._database.writing() as connection:
+            clip_of = {row.id: row.clip_id for row in connection.execute(waiting)}
+            ids, rows = {label: label for label in existing}, []
+            for shot_id, label in labels.items():
+                if shot_id in clip_of:
+                    if label not in ids:
+                        ids[label] = new_group(connection, kind)
+                    rows.append({"shot_id": shot_id, "kind": kind, "group_id": ids[label], "by_editor": False})
+            if rows:
+                connection.execute(insert(memberships), rows)
+                touch(connection, set(clip_of.values()))
+
+
+def _replace_shots(connection: Connection, clip_id: int, analysed: Sequence[AnalysedShot]) -> None:
+    ours = shots.c.clip_id == clip_id
+    earlier = connection.execute(select(shots.c.start_frame, shots.c.end_frame, shots.c.id).where(ours)).all()
+    heirs = _inherited_ids(sorted(map(tuple, earlier)), [shot.span for shot in analysed])
+    connection.execute(delete(shots).where(ours, ~among(shots.c.id, heirs.values())))
+    connection.execute(delete(samples).where(among(samples.c.shot_id, heirs.values())))
+    sample_rows = []
+    for place, shot in enumerate(analysed):
+        if (shot_id := heirs.get(place)) is not None:
+            connection.execute(update(shots).where(shots.c.id == shot_id), _shot_values(shot))
+        else:
+            values = _shot_values(shot) | {"clip_id": clip_id, "cut_by_editor": False}
+            shot_id = connection.execute(insert(shots).returning(shots.c.id), values).scalar_one()
+        sample_rows += [{"shot_id": shot_id, **vars(sample)} for sample in shot.samples]
+    connection.execute(insert(samples), sample_rows)
+
+
+def _inherited_ids(earlier: Sequence[tuple[int, ...]], spans: Sequence[Span]) -> dict[int, int]:
+    """Each earlier shot hands its id to the new shot that it overlaps most. Both lists tile the same clip."""
+    overlaps, old, new = [], 0, 0
+    while old < len(earlier) and new < len(spans):
+        (start, end, shot_id), span = earlier[old], spans[new]
+        overlaps.append((min(end, span.end_frame) - max(start, span.start_frame), new, shot_id))
+        old, new = old + (end <= span.end_frame), new + (span.end_frame <= end)
+    heirs: dict[int, int] = {}
+    given = set()
+    for _, place, shot_id in sorted(overlaps, reverse=True):
+        if place not in heirs and shot_id not in given:
+            heirs[place] = shot_id
+            given.add(shot_id)
+    return heirs
+
+
+def _shot_values(shot: AnalysedShot) -> dict[str, Any]:
+    measured = {name: getattr(shot, name) for name in ("poster_frame", "predictions", "moments", "speech")}
+    return shot.span._asdict() | measured | {"motion": shot.motion, "sound": shot.sound}

@@ -1,0 +1,111 @@
+"""The SQLite file: opening, upgrading, and transactions."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, ColumnElement, Connection, create_engine, event, func, select
+from sqlalchemy.exc import DBAPIError, IntegrityError
+
+from ave_desktop.core.errors import AveError
+from ave_desktop.library.schema import FORMAT_VERSION
+
+FILE_NAME = "library.sqlite"
+_PATIENCE = 60
+"""Seconds to wait for another writer."""
+
+
+def among(column: ColumnElement[int], ids: Iterable[int]) -> ColumnElement[bool]:
+    """`column IN ids`, for any number of ids."""
+    return column.in_(select(func.json_each(json.dumps(list(ids))).table_valued("value")))
+
+
+class Database:
+    """Safe to share between threads, and between the window and the command line: writers take turns."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.absolute()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise AveError(f"The library folder {folder} can't be made: {error.strerror}.") from error
+        url = URL.create("sqlite", database=str(self.folder / FILE_NAME))
+        self._engine = create_engine(url, connect_args={"timeout": _PATIENCE, "isolation_level": None})
+        event.listen(self._engine, "connect", lambda connection, _: connection.execute("PRAGMA foreign_keys = ON"))
+        self._open = threading.local()
+        if self._version() != FORMAT_VERSION:
+            self._upgrade()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """One consistent view."""
+        with self._transaction("BEGIN") as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """All or nothing. Transactions opened inside it are part of it."""
+        with self._transaction("BEGIN IMMEDIATE") as connection:
+            yield connection
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        if outer := getattr(self._open, "connection", None):
+            yield outer
+            return
+        try:
+            with self._engine.begin() as connection:
+                connection.exec_driver_sql(begin)
+                self._open.connection = connection
+                yield connection
+        except IntegrityError as error:
+            raise AveError(
+                "The library has changed since then, and this no longer fits it. Nothing was saved."
+            ) from error
+        except DBAPIError as error:
+            raise AveError(f"The library in {self.folder} can't be used: {error.orig}. Nothing was changed.") from error
+        finally:
+            self._open.connection = None
+
+    def _version(self) -> str | None:
+        with self.reading() as connection:
+            tables = set(connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars())
+            if tables and "alembic_version" not in tables:
+                raise AveError(f"{self.folder / FILE_NAME} is not an ave-desktop library.")
+            return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() if tables else None
+
+    def _upgrade(self) -> None:
+        from alembic import command, config, script  # Slow to import, and rarely needed.
+
+        settings = config.Config()
+        settings.set_main_option("script_location", "ave_desktop.library:migrations")
+        known = {migration.revision for migration in script.ScriptDirectory.from_config(settings).walk_revisions()}
+        with self.writing() as connection:
+            found = self._version()  # Another program may have got here first.
+            if found is not None and found not in known:
+                raise AveError(
+                    f"The library in {self.folder} was saved by a newer ave-desktop (format {found}). "
+                    "It has been left as it is; upgrade to open it."
+                )
+            if found not in (None, FORMAT_VERSION):
+                self._back_up(f"library-format-{found}.backup.sqlite")
+            settings.attributes["connection"] = connection
+            command.upgrade(settings, "head")
+        with self._transaction("PRAGMA journal_mode = WAL"):
+            pass
+
+    def _back_up(self, name: str) -> None:
+        try:
+            with (
+                closing(sqlite3.connect(self.folder / FILE_NAME)) as source,
+                closing(sqlite3.connect(self.folder / name)) as copy,
+            ):
+                source.backup(copy)
+        except sqlite3.Error as error:
+            raise AveError(f"The library was not upgraded, because it could not be backed up: {error}.") from error

@@ -1,0 +1,41 @@
+"""One library folder, and the parts of it."""
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Self
+
+from ave_desktop.library.analyses import Analyses
+from ave_desktop.library.clips import Clips
+from ave_desktop.library.database import Database
+from ave_desktop.library.edits import Edits
+from ave_desktop.library.recuts import Recuts
+from ave_desktop.library.settings import Settings
+from ave_desktop.library.shots import Shots
+from ave_desktop.library.timelines import Timelines
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        database = self._database = Database(folder)
+        self.folder = database.folder
+        self.clips = Clips(database)
+        self.shots = Shots(database)
+        self.analyses = Analyses(database)
+        self.edits = Edits(database)
+        self.recuts = Recuts(database)
+        self.timelines = Timelines(database)
+        self.settings = Settings(database)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._database.close()
+
+    def reading(self) -> AbstractContextManager[object]:
+        """Everything read inside sees one state of the library."""
+        return self._database.reading()
+
+    def writing(self) -> AbstractContextManager[object]:
+        """Everything written inside is saved together, or not at all."""
+        return self._database.writing()

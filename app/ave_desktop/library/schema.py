@@ -1,0 +1,162 @@
+"""The tables. What the models found and what the editor decided are apart, so that neither overwrites the other."""
+
+from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
+
+from ave_desktop.library.columns import FractionType, PathType, VectorType
+
+FORMAT_VERSION = "1"
+"""The latest migration."""
+
+metadata = MetaData()
+
+
+def _required(name: str, kind: object) -> Column:
+    return Column(name, kind, nullable=False)  # type: ignore[arg-type]
+
+
+def _part_of(table: str, *, key: bool = True) -> Column:
+    """A reference to the row that owns this one, and takes it along when it is deleted."""
+    owner = ForeignKey(f"{table}s.id", ondelete="CASCADE")
+    return Column(f"{table}_id", Integer, owner, primary_key=key, nullable=False, index=not key)
+
+
+clips = Table(
+    "clips",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("fingerprint", Text, nullable=False, unique=True),
+    _required("revision", Integer),  # Rises whenever the clip or one of its shots changes.
+    _required("model", Text),
+    _required("complete", Boolean),
+    _required("path", PathType),  # Where it was last seen.
+    _required("width", Integer),
+    _required("height", Integer),
+    _required("rate", FractionType),
+    _required("frames", Integer),
+    _required("still", Boolean),
+    _required("variable_rate", Boolean),
+    Column("timecode", Text),
+    _required("timecode_in_rtmd", Boolean),
+    Column("recorded", Float),
+    Column("camera", Text),
+    _required("codec", Text),
+    _required("pixel_aspect", FractionType),
+    _required("rotation", Integer),
+    _required("interlaced", Boolean),
+    _required("audio_channels", JSON),
+    Column("sample_rate", Integer),
+    Column("proxy", PathType),
+    Column("follows", PathType),
+    Column("lut", PathType),  # The one that it was analysed through.
+    Column("reason", Text),  # Set if only part of it can be decoded.
+    _required("packed_index", LargeBinary),
+    sqlite_autoincrement=True,
+)
+
+files = Table(  # Every copy of a clip that an import has met.
+    "files",
+    metadata,
+    Column("path", PathType, primary_key=True),
+    _part_of("clip", key=False),
+    _required("size", Integer),
+    _required("modified", Integer),
+)
+
+unreadable = Table(
+    "unreadable",
+    metadata,
+    Column("path", PathType, primary_key=True),
+    _required("status", Text),
+    _required("reason", Text),
+)
+
+shots = Table(
+    "shots",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _part_of("clip", key=False),
+    _required("start_frame", Integer),
+    _required("end_frame", Integer),
+    _required("poster_frame", Integer),
+    _required("opening", JSON),  # [kind, start frame, end frame]
+    _required("predictions", JSON),  # {attribute: [value, confidence]}
+    _required("moments", JSON),  # [[attribute, value, frame], ...]
+    _required("cut_by_editor", Boolean),
+    _required("speech", Float),
+    Column("motion", VectorType("<f4")),
+    Column("sound", VectorType("<f4")),
+    sqlite_autoincrement=True,
+)
+
+samples = Table(
+    "samples",
+    metadata,
+    _part_of("shot"),
+    Column("frame", Integer, primary_key=True),
+    Column("look", VectorType("<f2")),
+    Column("content", VectorType("<f2")),
+    _required("thumbnail", LargeBinary),
+)
+
+groups = Table(  # Setups and scenes. Rows are never deleted, so an id never comes to mean another group.
+    "groups",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("id", Integer, primary_key=True),
+    Column("name", Text),
+)
+
+memberships = Table(
+    "memberships",
+    metadata,
+    _part_of("shot"),
+    Column("kind", Text, primary_key=True),
+    _required("group_id", Integer),
+    _required("by_editor", Boolean),
+)
+
+corrections = Table(
+    "corrections",
+    metadata,
+    _part_of("shot"),
+    Column("attribute", Text, primary_key=True),
+    Column("value", Text),
+)
+
+marks = Table(
+    "marks",
+    metadata,
+    _part_of("shot"),
+    _required("rating", Integer),
+    Column("pick", Text),
+    _required("note", Text),
+    _required("keywords", JSON),
+)
+
+bins = Table("bins", metadata, Column("name", Text, primary_key=True), _required("query", Text))
+
+luts = Table(
+    "luts",
+    metadata,
+    Column("kind", Text, primary_key=True),  # camera or folder
+    Column("target", PathType, primary_key=True),
+    _required("cube", PathType),
+)
+
+timelines = Table(
+    "timelines",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    _required("rate", FractionType),
+)
+
+timeline_items = Table(
+    "timeline_items",
+    metadata,
+    _part_of("timeline"),
+    Column("position", Integer, primary_key=True),
+    Column("clip_id", Integer, ForeignKey("clips.id"), index=True),  # None for a gap.
+    _required("start_frame", Integer),
+    _required("end_frame", Integer),
+)
