@@ -20,3 +20,8 @@ def choose_precision(device: torch.device) -> torch.dtype:
     if device.type != "cpu":
         return torch.float16
     return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def keep_to_one_core() -> None:
+    """For callers that run a network in each of several threads, which beats splitting each layer between cores."""
+    torch.set_num_threads(1)

@@ -36,9 +36,9 @@ def save_weights(name: str, arrays: Mapping[str, Floats], about: Mapping[str, An
 
 
 @cache
-def version() -> str:
-    """Names this set of weights, so that a stored prediction can say which models made it."""
+def version(*areas: str) -> str:
+    """Names the weights of those areas, so that a stored prediction can say which models made it."""
     digest = hashlib.sha256()
-    for path in sorted(FOLDER.glob("*.safetensors")):
+    for path in sorted(path for area in areas for path in FOLDER.glob(f"{area}*.safetensors")):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

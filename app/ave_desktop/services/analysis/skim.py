@@ -1,0 +1,92 @@
+"""Shows that a camera file is one unbroken take, while decoding a fraction of it.
+
+Every key frame is decoded. The stretch between two of them is decoded as well if they don't look like one take, if its
+packet sizes hint at a change of picture, or if camera motion is due another close look. The first cut found ends the
+skim: a file with one cut may have subtler ones, so it is then decoded in full.
+"""
+
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from pathlib import Path
+
+import numpy as np
+
+from ave_desktop.core.errors import DamagedError
+from ave_desktop.media.pictures import Developer
+from ave_desktop.media.reader import FrameReader, key_frames
+from ave_desktop.media.survey import Survey
+from ave_models.arrays import GLIMPSE_SIZE, Glimpse
+from ave_models.cuts.detector import CutDetector
+from ave_models.hints import look_continuous, packet_spikes
+
+LEAST_BITS_A_SECOND = 4e6
+"""Below this, decoding everything is cheap enough."""
+LEAST_SECONDS = 3
+LONGEST_STRIDE = 2.2
+"""Seconds between key frames, beyond which two of them say too little about what lies between."""
+INTRA_STRIDE = 3
+"""Where every frame is a key frame, packet sizes hint at nothing, and one frame in this many is decoded."""
+BURST_EVERY = 12
+"""Seconds between the stretches, of a second each, that are decoded for camera motion."""
+
+
+class NotOneTakeError(Exception):
+    """The file has to be decoded in full after all."""
+
+
+def worth_skimming(survey: Survey) -> bool:
+    index = survey.index
+    seconds = float(index.seconds(len(index)))
+    if seconds < LEAST_SECONDS or survey.sizes.sum() * 8 / seconds < LEAST_BITS_A_SECOND:
+        return False
+    return len(index.keys) > 1 and index.keys[0] == 0 and seconds / len(index.keys) <= LONGEST_STRIDE
+
+
+def skim(path: Path, survey: Survey, threads: int) -> Iterator[tuple[float, Glimpse]]:
+    """Some of the frames, with their times, in order. Raises NotOneTakeError if the file holds a cut or a fault."""
+    try:
+        with FrameReader(path, survey.index, threads) as reader:
+            yield from _skim(path, survey, reader)
+    except DamagedError as error:
+        raise NotOneTakeError from error
+
+
+def _skim(path: Path, survey: Survey, reader: FrameReader) -> Iterator[tuple[float, Glimpse]]:
+    index, developer = survey.index, Developer()
+    rate, count = float(index.rate(None)), len(index)
+    intra = len(index.keys) == count
+    anchors: list[int] = index.keys[:: INTRA_STRIDE if intra else 1].tolist()
+    stride, spikes = float(np.median(np.diff(anchors))), packet_spikes(survey.sizes, index.keys)
+    glimpses = (developer.rough(frame, GLIMPSE_SIZE) for frame in key_frames(path, index.stamps[anchors].tolist()))
+    burst = min(BURST_EVERY, float(index.seconds(count)) - 1) / 2
+    across = CutDetector(rate / stride)
+    run: CutDetector | None = None  # Spans neighbouring stretches, so that a slow dissolve is seen whole.
+    for (start, first), (end, following) in pairwise(chain(zip(anchors, glimpses, strict=True), [(count, None)])):
+        yield float(index.seconds(start)), first
+        if intra:
+            across.push(first)
+        due = index.seconds(start) >= burst
+        if due and index.seconds(end) >= burst + 1:
+            burst += BURST_EVERY
+        # An encoder breaks its rhythm of key frames where it sees a cut.
+        vouched = following is not None and end - start == stride and not spikes[start:end].any()
+        if not due and following is not None and vouched and look_continuous(first, following):
+            _settle(run)
+            run = None
+            continue
+        if run is None:
+            run = CutDetector(rate)
+            run.push(first)
+        for number in range(start + 1, end):
+            glimpse = developer.rough(reader.frame(number), GLIMPSE_SIZE)
+            run.push(glimpse)
+            yield float(index.seconds(number)), glimpse
+        if following is not None:
+            run.push(following)
+    _settle(run)
+    _settle(across if intra else None)
+
+
+def _settle(run: CutDetector | None) -> None:
+    if run and run.finish():
+        raise NotOneTakeError

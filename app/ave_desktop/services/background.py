@@ -1,0 +1,81 @@
+"""Runs long work in a process of its own, so that the window shares neither its interpreter nor its crashes."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from ave_desktop.core.errors import AveError, CancelledError
+from ave_desktop.core.progress import Progress
+from ave_desktop.library.library import Library
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: str | None = None
+    error: str | None = None
+    cancelled: bool = False
+
+
+class BackgroundWork:
+    """Calls `service(library, report=..., **arguments)`.
+
+    The service is given as `module:function`, so that the caller need not load what it imports.
+    """
+
+    def __init__(self, library: Library, service: str, **arguments: Any) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_run, args=(theirs, library.folder, service, arguments))
+        self._process.start()
+        theirs.close()
+
+    def news(self) -> Iterator[Progress | Outcome]:
+        """Whatever has arrived, without waiting. The Outcome comes last."""
+        try:
+            while self._pipe.poll():
+                yield (message := self._pipe.recv())
+                if isinstance(message, Outcome):
+                    return
+        except (EOFError, OSError):
+            yield Outcome(error="The background work stopped unexpectedly. What it had finished is kept.")
+
+    def cancel(self) -> None:
+        with suppress(OSError):
+            self._pipe.send(None)
+
+    def close(self) -> None:
+        """Ends it at once if it is still running, which is safe: the library only ever holds whole steps."""
+        self._pipe.close()
+        self._process.kill()
+        self._process.join()
+
+
+def _run(pipe: Connection, folder: Path, service: str, arguments: dict[str, Any]) -> None:
+    def report(progress: Progress) -> None:
+        try:
+            pipe.send(progress)
+            if pipe.poll():
+                raise CancelledError
+        except OSError as error:  # The window has gone.
+            raise CancelledError from error
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)
+    try:
+        with Library(folder) as library:
+            result = resolve_name(service)(library, report=report, **arguments)
+        outcome = Outcome(str(result), getattr(result, "unfinished", None))
+    except CancelledError:
+        outcome = Outcome(cancelled=True)
+    except AveError as error:
+        outcome = Outcome(error=str(error))
+    with suppress(OSError):
+        pipe.send(outcome)
