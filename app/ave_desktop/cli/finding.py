@@ -1,0 +1,83 @@
+"""Commands that list what the library holds."""
+
+import re
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+
+from ave_desktop.cli.commands import Commands, add_command, add_family, text
+from ave_desktop.cli.output import Columns, show, show_rows
+from ave_desktop.cli.records import HIT_COLUMNS, clip_record, hit_record
+from ave_desktop.core.clip import Clip
+from ave_desktop.core.query import Query
+from ave_desktop.core.query_parser import parse_query
+from ave_desktop.core.words import rate_title
+from ave_desktop.library.library import Library
+from ave_desktop.services.bins import bin_query, set_bin
+from ave_desktop.services.catalogue import Catalogue
+from ave_desktop.services.search import search
+
+_QUERY_HELP = 'such as size:cu,ecu -location:int said:"good morning"'
+
+
+def add_commands(commands: Commands) -> None:
+    add_command(commands, "clips", "List every file that was imported, and those that could not be", _clips)
+
+    parser = add_command(commands, "shots", "List the shots that a search finds, or all", _shots)
+    parser.add_argument("query", metavar="QUERY", nargs="*", type=text, help=_QUERY_HELP)
+    parser.add_argument("--bin", type=text, help="search within a bin")
+
+    actions = add_family(commands, "bin", "Keep searches as bins")
+    add_command(actions, "list", "List the bins", _bins)
+    parser = add_command(actions, "save", "Save a search as a bin", _save_bin)
+    parser.add_argument("name", metavar="NAME", type=text)
+    parser.add_argument("query", metavar="QUERY", nargs="+", type=text, help=_QUERY_HELP)
+    add_command(actions, "delete", "Delete a bin. Its shots stay", _delete_bin).add_argument("name", type=text)
+
+
+def protect_exclusions(arguments: Sequence[str]) -> list[str]:
+    """`-size:cu` is part of a search, and argparse would take it for an option."""
+    searching = "shots" in arguments or "bin" in arguments
+    return [f" {word}" if searching and re.match(r"-[^-]", word) and word != "-h" else word for word in arguments]
+
+
+def typed_query(words: Iterable[str]) -> Query:
+    """The shell has eaten the quotes of `said:"two words"`, so they are put back."""
+    phrase = r'^(\s*-?(?:said|clip|note|keyword|scene|setup):)([^":]+\s[^":]+)$'
+    return parse_query(" ".join(re.sub(phrase, r'\1"\2"', word) for word in words))
+
+
+def _clips(library: Library, options: Namespace) -> None:
+    catalogue = Catalogue().refreshed(library)
+    columns: Columns = {
+        "path": lambda clip: clip.path,
+        "status": lambda clip: clip.status,
+        "frames": lambda clip: getattr(clip, "frames", None),
+        "rate": lambda clip: rate_title(clip.rate) if isinstance(clip, Clip) and not clip.still else None,
+        "size": lambda clip: f"{clip.width}x{clip.height}" if isinstance(clip, Clip) else None,
+        "timecode": lambda clip: getattr(clip, "timecode", None),
+        "reason": lambda clip: clip.reason,
+    }
+    show(options, [*catalogue.clips.values(), *catalogue.unreadable], clip_record, columns)
+
+
+def _shots(library: Library, options: Namespace) -> None:
+    query = typed_query(options.query)
+    if options.bin:
+        query = Query(bin_query(library, options.bin).terms + query.terms)
+    show(options, search(library, Catalogue().refreshed(library), query).hits, hit_record, HIT_COLUMNS)
+
+
+def _bins(library: Library, options: Namespace) -> None:
+    rows = [{"name": name, "query": query} for name, query in library.settings.bins().items()]
+    show_rows(options, rows, ("name", "query"))
+
+
+def _save_bin(library: Library, options: Namespace) -> None:
+    set_bin(library, options.name, typed_query(options.query))
+    _bins(library, options)
+
+
+def _delete_bin(library: Library, options: Namespace) -> None:
+    bin_query(library, options.name)
+    set_bin(library, options.name, None)
+    _bins(library, options)

@@ -1,0 +1,35 @@
+"""The `ave-desktop` command."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+
+def main() -> None:
+    # The work is spread over processes and threads already. NumPy's BLAS reads this as it loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status = run(sys.argv[1:])
+    with suppress(BrokenPipeError):
+        sys.stdout.flush()
+    sys.exit(status)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """0 is success, 1 a failure that is named on standard error, 2 a wrong call."""
+    from ave_desktop.cli.output import complain
+    from ave_desktop.cli.parser import parse
+    from ave_desktop.core.errors import AveError, CancelledError, UsageError
+
+    try:
+        options = parse(arguments)
+        return options.run(options) or 0
+    except (CancelledError, KeyboardInterrupt):
+        complain("Stopped. What was finished is kept.")
+        return 130
+    except AveError as error:
+        complain(str(error))
+        return 2 if isinstance(error, UsageError) else 1
+    except BrokenPipeError:  # Whoever was reading has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

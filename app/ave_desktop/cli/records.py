@@ -1,0 +1,64 @@
+"""Clips and shots as the command line prints them."""
+
+from ave_desktop.cli.output import Columns, Record
+from ave_desktop.core.clip import Clip, Unreadable
+from ave_desktop.core.shot import Hit
+from ave_desktop.core.vocabulary import ATTRIBUTES
+from ave_desktop.core.words import running_time
+
+_CLIP_FIELDS = ("id", "frames", "rate", "width", "height", "timecode", "seconds", "still", "camera", "proxy")
+
+
+def clip_record(clip: Clip | Unreadable) -> Record:
+    record: Record = {"path": str(clip.path), "status": clip.status, "reason": clip.reason} | dict.fromkeys(
+        _CLIP_FIELDS
+    )
+    if isinstance(clip, Clip):
+        record |= {
+            name: getattr(clip, name) for name in ("id", "frames", "width", "height", "timecode", "still", "camera")
+        }
+        record["proxy"] = clip.proxy and str(clip.proxy)
+        if not clip.still:
+            record |= {"rate": str(clip.rate), "seconds": float(clip.seconds(clip.frames))}
+    return record
+
+
+def hit_record(hit: Hit) -> Record:
+    shot = hit.shot
+    return {
+        "id": shot.id,
+        "path": str(shot.clip.path),
+        "status": shot.clip.status,
+        "start_frame": shot.start_frame,
+        "end_frame": shot.end_frame,
+        "start": float(shot.start),
+        "end": float(shot.end),
+        "timecode": str(shot.clip.timecode_at(shot.start_frame)),
+        "opening": shot.opening._asdict(),
+        "tags": shot.tags,
+        "confidence": shot.confidence,
+        "corrected": sorted(shot.corrected),
+        "moments": [moment._asdict() for moment in shot.moments],
+        "setup": shot.setup and shot.setup.id,
+        "setup_name": shot.setup and shot.setup.name,
+        "scene": shot.scene and shot.scene.id,
+        "scene_name": shot.scene and shot.scene.name,
+        "rating": shot.rating,
+        "pick": shot.pick,
+        "note": shot.note,
+        "keywords": shot.keywords,
+        "match_frame": hit.frame,
+        "score": hit.score,
+    }
+
+
+HIT_COLUMNS: Columns = {
+    "id": lambda hit: hit.shot.id,
+    "clip": lambda hit: hit.shot.clip.name,
+    "in": lambda hit: hit.shot.clip.timecode_at(hit.shot.start_frame),
+    "length": lambda hit: "still" if hit.shot.clip.still else running_time(hit.shot.duration),
+    **{a.short: lambda hit, name=a.name: hit.shot.tags[name] or "-" for a in ATTRIBUTES.values()},  # type: ignore[misc]
+    "setup": lambda hit: hit.shot.setup and (hit.shot.setup.name or hit.shot.setup.id),
+    "scene": lambda hit: hit.shot.scene and (hit.shot.scene.name or hit.shot.scene.id),
+    "match at": lambda hit: None if hit.frame is None else hit.shot.clip.timecode_at(hit.frame),
+}

@@ -1,0 +1,1 @@
+"""Hands cuts and shot lists to NLEs, and reads their timelines."""
