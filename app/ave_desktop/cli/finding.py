@@ -1,20 +1,24 @@
-"""Commands that list what the library holds."""
+"""Commands that list what the library holds, and make it searchable."""
 
 import re
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 
 from ave_desktop.cli.commands import Commands, add_command, add_family, text
-from ave_desktop.cli.output import Columns, show, show_rows
+from ave_desktop.cli.output import Columns, complain, reporting, show, show_one, show_rows
 from ave_desktop.cli.records import HIT_COLUMNS, clip_record, hit_record
 from ave_desktop.core.clip import Clip
-from ave_desktop.core.query import Query
+from ave_desktop.core.query import WORDS, Query
 from ave_desktop.core.query_parser import parse_query
 from ave_desktop.core.words import rate_title
 from ave_desktop.library.library import Library
 from ave_desktop.services.bins import bin_query, set_bin
 from ave_desktop.services.catalogue import Catalogue
+from ave_desktop.services.indexing import index_pictures
 from ave_desktop.services.search import search
+from ave_desktop.services.transcribing import transcribe
+from ave_desktop.services.word_models import LocalWordModel
 
 _QUERY_HELP = 'such as size:cu,ecu -location:int said:"good morning"'
 
@@ -25,6 +29,9 @@ def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "shots", "List the shots that a search finds, or all", _shots)
     parser.add_argument("query", metavar="QUERY", nargs="*", type=text, help=_QUERY_HELP)
     parser.add_argument("--bin", type=text, help="search within a bin")
+
+    add_command(commands, "index", "Prepare the pictures for searches with free words", _index)
+    add_command(commands, "transcribe", "Turn speech into text, for said: and free words", _transcribe)
 
     actions = add_family(commands, "bin", "Keep searches as bins")
     add_command(actions, "list", "List the bins", _bins)
@@ -60,11 +67,41 @@ def _clips(library: Library, options: Namespace) -> None:
     show(options, [*catalogue.clips.values(), *catalogue.unreadable], clip_record, columns)
 
 
-def _shots(library: Library, options: Namespace) -> None:
+def _shots(library: Library, options: Namespace) -> int:
     query = typed_query(options.query)
     if options.bin:
         query = Query(bin_query(library, options.bin).terms + query.terms)
-    show(options, search(library, Catalogue().refreshed(library), query).hits, hit_record, HIT_COLUMNS)
+    catalogue, unfinished = Catalogue().refreshed(library), None
+    if any(term.field == WORDS for term in query.terms):
+        with reporting() as report:
+            unfinished = index_pictures(library, report=report, device=options.device).unfinished
+            found = search(library, catalogue, query, words=LocalWordModel(report))
+    else:
+        found = search(library, catalogue, query)
+    for message in filter(None, (unfinished, found.notice)):
+        complain(message)
+    show(options, found.hits, hit_record, HIT_COLUMNS)
+    return int(bool(unfinished))
+
+
+def _index(library: Library, options: Namespace) -> int:
+    with reporting() as report:
+        summary = index_pictures(library, report=report, device=options.device)
+    if summary.unfinished:
+        complain(summary.unfinished)
+    show_one(options, asdict(summary), str(summary))
+    return int(bool(summary.unfinished))
+
+
+def _transcribe(library: Library, options: Namespace) -> int:
+    with reporting() as report:
+        summary = transcribe(library, report=report, device=options.device)
+    for failure in summary.failures:
+        complain(f"{failure.path}: {failure.reason}")
+    if summary.unfinished:
+        complain(summary.unfinished)
+    show_one(options, asdict(summary) | {"failures": [clip_record(f) for f in summary.failures]}, str(summary))
+    return int(bool(summary.failures or summary.unfinished))
 
 
 def _bins(library: Library, options: Namespace) -> None:

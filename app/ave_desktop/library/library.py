@@ -8,10 +8,12 @@ from ave_desktop.library.analyses import Analyses
 from ave_desktop.library.clips import Clips
 from ave_desktop.library.database import Database
 from ave_desktop.library.edits import Edits
+from ave_desktop.library.embeddings import Embeddings
 from ave_desktop.library.recuts import Recuts
 from ave_desktop.library.settings import Settings
 from ave_desktop.library.shots import Shots
 from ave_desktop.library.timelines import Timelines
+from ave_desktop.library.transcripts import Transcripts
 
 
 class Library:
@@ -25,6 +27,8 @@ class Library:
         self.recuts = Recuts(database)
         self.timelines = Timelines(database)
         self.settings = Settings(database)
+        self.embeddings = Embeddings(database)
+        self.transcripts = Transcripts(database)
 
     def __enter__(self) -> Self:
         return self

@@ -98,6 +98,44 @@ samples = Table(
     _required("thumbnail", LargeBinary),
 )
 
+embeddings = Table(  # Of sampled frames, for picture search.
+    "embeddings",
+    metadata,
+    _part_of("clip"),
+    Column("frame", Integer, primary_key=True),
+    Column("lut", PathType),  # The one that the frame was seen through.
+    _required("vector", VectorType("<f2")),
+)
+
+phrases = Table(  # Free words that have been searched for, so that asking again needs no model.
+    "phrases",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("text", Text, nullable=False, unique=True),
+    _required("vector", VectorType("<f4")),
+)
+
+transcripts = Table(  # Rows are replaced, never updated, which the triggers below rely on.
+    "transcripts",
+    metadata,
+    _part_of("clip"),
+    _required("reached", Float),
+    _required("complete", Boolean),
+    _required("frames", VectorType("<i4")),  # The start and end of each word.
+    _required("spelling", Text),  # Of each word, with a space between one and the next.
+    _required("letters", Text),
+    _required("lines", JSON),  # [[word, ...], ...]
+)
+
+VIRTUAL_TABLES = (  # Trigrams, because punctuation doesn't count and some languages have no spaces.
+    "CREATE VIRTUAL TABLE spoken USING fts5"
+    "(letters, content = transcripts, content_rowid = clip_id, tokenize = 'trigram case_sensitive 1')",
+    "CREATE TRIGGER transcript_added AFTER INSERT ON transcripts BEGIN "
+    "INSERT INTO spoken (rowid, letters) VALUES (new.clip_id, new.letters); END",
+    "CREATE TRIGGER transcript_removed AFTER DELETE ON transcripts BEGIN "
+    "INSERT INTO spoken (spoken, rowid, letters) VALUES ('delete', old.clip_id, old.letters); END",
+)
+
 groups = Table(  # Setups and scenes. Rows are never deleted, so an id never comes to mean another group.
     "groups",
     metadata,

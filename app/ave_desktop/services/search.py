@@ -1,18 +1,25 @@
 """Finds the shots that a query asks for."""
 
-import unicodedata
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ave_desktop.core.clip import printable
 from ave_desktop.core.query import WORDS, Query, Term
-from ave_desktop.core.shot import Group, Hit, Shot
+from ave_desktop.core.shot import Hit, Shot
 from ave_desktop.core.vocabulary import ATTRIBUTES
 from ave_desktop.library.library import Library
 from ave_desktop.services.catalogue import TAG_BITS, Catalogue
+from ave_desktop.services.matching.match import Match, Matches, best_of
+from ave_desktop.services.matching.pictured import resembling, showing
+from ave_desktop.services.matching.spoken import saying, speech_notices
+from ave_desktop.services.matching.written import field_test, mentioning
+from ave_desktop.services.word_models import WordModel
+
+SAID, LIKE = "said", "like"
+_TIMED = (SAID, WORDS, LIKE)
+"""The fields that match at a moment. A hit opens at that of the first which has one."""
 
 
 @dataclass(frozen=True)
@@ -22,17 +29,24 @@ class Found:
     """For each tag, how many shots there would be if it alone were asked of its attribute."""
     ranked: bool = False
     """Whether the hits are best first, rather than in the catalogue's order."""
+    notice: str | None = None
+    """What could not be searched, and why."""
 
 
-def search(library: Library, catalogue: Catalogue, query: Query) -> Found:
+def search(library: Library, catalogue: Catalogue, query: Query, *, words: WordModel | None = None) -> Found:
+    """Without `words`, pictures are only searched for free words that have been searched for before."""
     shots, bits = catalogue.shots, catalogue.bits
+    timed, notices = _timed_matches(library, catalogue, query, words)
     passes = np.ones(len(shots), bool)
     by_attribute: dict[str, NDArray[np.bool_]] = {}
     for term in query.terms:
         if term.field in ATTRIBUTES:
             met = bits & np.uint64(sum({TAG_BITS[term.field, value] for value in term.values})) != 0
+        elif term in timed:
+            met = np.zeros(len(shots), bool)
+            met[[catalogue.places[id_] for id_ in timed[term] if id_ in catalogue.places]] = True
         else:
-            met = np.fromiter(map(_test(term), shots), bool, len(shots))
+            met = np.fromiter(map(field_test(term), shots), bool, len(shots))
         if term.field in ATTRIBUTES and not term.excluded:
             by_attribute[term.field] = by_attribute.get(term.field, met) & met
         else:
@@ -45,37 +59,47 @@ def search(library: Library, catalogue: Catalogue, query: Query) -> Found:
     for name, attribute in ATTRIBUTES.items():
         held = bits[passing(name)]
         counts |= {(name, v): int(np.count_nonzero(held & np.uint64(TAG_BITS[name, v]))) for v in attribute.values}
-    wanted = {(name, value) for name in by_attribute for value in query.wanted(name)}
+    tags = {(name, value) for name in by_attribute for value in query.wanted(name)}
     found = (shots[place] for place in np.flatnonzero(passing(None)).tolist())
-    return Found([Hit(shot, _moment(shot, wanted) if shot.moments else None) for shot in found], counts)
+    hits = [Hit(shot, _moment(shot, tags) if shot.moments else None) for shot in found]
+    wanted = {term: matches for term, matches in timed.items() if not term.excluded}
+    ranked = any(term.field != SAID for term in wanted)
+    if wanted:
+        hits = [_placed(hit, [matches[hit.shot.id] for matches in wanted.values()], ranked) for hit in hits]
+        hits.sort(key=lambda hit: -(hit.score or 0))
+    return Found(hits, counts, ranked, " ".join(notices) or None)
+
+
+def _timed_matches(
+    library: Library, catalogue: Catalogue, query: Query, words: WordModel | None
+) -> tuple[dict[Term, Matches], list[str]]:
+    terms = [term for field in _TIMED for term in query.terms if term.field == field]
+    values = {f: list(dict.fromkeys(v for t in terms if t.field == f for v in t.values if v)) for f in _TIMED}
+    found = {SAID: {phrase: saying(library, catalogue, phrase) for phrase in values[SAID] + values[WORDS]}}
+    notices = []
+    if values[LIKE]:
+        found[LIKE], notices = resembling(library, catalogue, values[LIKE])
+    if values[WORDS]:
+        shown, unseen = showing(library, values[WORDS], words)
+        found[WORDS] = {
+            phrase: best_of([found[SAID][phrase], _written_first(catalogue, phrase, shown.get(phrase, {}))])
+            for phrase in values[WORDS]
+        }
+        notices += unseen
+    if found[SAID]:
+        notices += speech_notices(library)
+    return {term: best_of(found[term.field].get(value or "", {}) for value in term.values) for term in terms}, notices
+
+
+def _written_first(catalogue: Catalogue, phrase: str, shown: Matches) -> Matches:
+    """A shot that is named for what it shows still opens where it shows it."""
+    return shown | {id_: Match(frame=shown.get(id_, Match()).frame) for id_ in mentioning(catalogue.shots, phrase)}
+
+
+def _placed(hit: Hit, matches: Sequence[Match], ranked: bool) -> Hit:
+    frame = next((match.frame for match in matches if match.frame is not None), hit.frame)
+    return Hit(hit.shot, frame, sum(match.score for match in matches) / len(matches) if ranked else None)
 
 
 def _moment(shot: Shot, wanted: set[tuple[str, str | None]]) -> int | None:
     return next((moment.frame for moment in shot.moments if moment[:2] in wanted), None)
-
-
-def fold(text: str) -> str:
-    """Neither case nor accents matter in a search."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return letters if letters.isascii() else "".join(c for c in letters if not "\u0300" <= c <= "\u036f")
-
-
-def _is_group(group: Group | None, value: str) -> bool:
-    return value == "none" if group is None else value in (str(group.id), fold(group.title))
-
-
-def _test(term: Term) -> Callable[[Shot], bool]:
-    meets, values = _FIELDS[term.field], [fold(value or "") for value in term.values]
-    return lambda shot: any(meets(shot, value) for value in values)
-
-
-_FIELDS: dict[str, Callable[[Shot, str], bool]] = {
-    "clip": lambda shot, value: value in fold(printable(shot.clip.path if "/" in value else shot.clip.path.name)),
-    "scene": lambda shot, value: _is_group(shot.scene, value),
-    "setup": lambda shot, value: _is_group(shot.setup, value),
-    "keyword": lambda shot, value: value in map(fold, shot.keywords),
-    "note": lambda shot, value: value in fold(shot.note),
-    "rating": lambda shot, value: shot.rating >= int(value[0]) if "+" in value else shot.rating == int(value),
-    "pick": lambda shot, value: (shot.pick or "none") == value,
-    WORDS: lambda shot, value: value in fold("\n".join((shot.clip.path.stem, shot.note, *shot.keywords))),
-}

@@ -62,6 +62,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("kind", "target"),
     )
     op.create_table(
+        "phrases",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("text"),
+    )
+    op.create_table(
         "timelines",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -75,6 +83,15 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("path"),
+    )
+    op.create_table(
+        "embeddings",
+        sa.Column("clip_id", sa.Integer(), nullable=False),
+        sa.Column("frame", sa.Integer(), nullable=False),
+        sa.Column("lut", sa.LargeBinary(), nullable=True),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["clip_id"], ["clips.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("clip_id", "frame"),
     )
     op.create_table(
         "files",
@@ -121,6 +138,18 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_timeline_items_clip_id"), "timeline_items", ["clip_id"], unique=False)
     op.create_table(
+        "transcripts",
+        sa.Column("clip_id", sa.Integer(), nullable=False),
+        sa.Column("reached", sa.Float(), nullable=False),
+        sa.Column("complete", sa.Boolean(), nullable=False),
+        sa.Column("frames", sa.LargeBinary(), nullable=False),
+        sa.Column("spelling", sa.Text(), nullable=False),
+        sa.Column("letters", sa.Text(), nullable=False),
+        sa.Column("lines", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["clip_id"], ["clips.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("clip_id"),
+    )
+    op.create_table(
         "corrections",
         sa.Column("shot_id", sa.Integer(), nullable=False),
         sa.Column("attribute", sa.Text(), nullable=False),
@@ -156,4 +185,16 @@ def upgrade() -> None:
         sa.Column("thumbnail", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["shot_id"], ["shots.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("shot_id", "frame"),
+    )
+    op.execute(
+        "CREATE VIRTUAL TABLE spoken USING fts5(letters, content = transcripts, content_rowid = clip_id,"
+        " tokenize = 'trigram case_sensitive 1')"
+    )
+    op.execute(
+        "CREATE TRIGGER transcript_added AFTER INSERT ON transcripts BEGIN INSERT INTO spoken (rowid, "
+        "letters) VALUES (new.clip_id, new.letters); END"
+    )
+    op.execute(
+        "CREATE TRIGGER transcript_removed AFTER DELETE ON transcripts BEGIN INSERT INTO spoken (spoken,"
+        " rowid, letters) VALUES ('delete', old.clip_id, old.letters); END"
     )

@@ -1,0 +1,1 @@
+"""Which shots meet each kind of search term."""

@@ -1,0 +1,61 @@
+"""The text half of SigLIP 2.
+
+Written out in NumPy because somebody is waiting: importing torch and transformers takes many times longer than this
+does, and they would load a gigabyte of vocabulary of which a phrase needs a few rows.
+"""
+
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from ave_models.arrays import Floats
+from ave_models.grouping.look import unit
+
+LENGTH, HEADS, DEPTH = 64, 12, 12
+"""Every text is padded or cut to LENGTH tokens, as in training."""
+
+_PREFIX = "text_model."
+_VOCABULARY = f"{_PREFIX}embeddings.token_embedding.weight"
+
+
+class PhraseEmbedder:
+    def __init__(self, weights: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(weights.with_name("tokenizer.json")))
+        self._tokenizer.enable_truncation(LENGTH)
+        self._tokenizer.enable_padding(length=LENGTH)
+        self._file = safe_open(weights, "np")
+        names = (name for name in self._file.keys() if name.startswith(_PREFIX) and name != _VOCABULARY)  # noqa: SIM118
+        self._weights = {name.removeprefix(_PREFIX): self._file.get_tensor(name) for name in names}
+
+    def embed(self, text: str) -> Floats:
+        """At unit length. The network was trained on lower case."""
+        vocabulary = self._file.get_slice(_VOCABULARY)
+        x = np.concatenate([vocabulary[token : token + 1] for token in self._tokenizer.encode(text.lower()).ids])
+        x = x + self._weights["embeddings.position_embedding.weight"]
+        for block in (f"encoder.layers.{i}." for i in range(DEPTH)):
+            x = x + self._attend(self._norm(x, f"{block}layer_norm1"), f"{block}self_attn.")
+            hidden = self._linear(self._norm(x, f"{block}layer_norm2"), f"{block}mlp.fc1")
+            x = x + self._linear(_gelu(hidden), f"{block}mlp.fc2")
+        return unit(self._linear(self._norm(x[-1], "final_layer_norm"), "head"))
+
+    def _attend(self, x: Floats, layer: str) -> Floats:
+        query, key, value = (
+            self._linear(x, f"{layer}{n}_proj").reshape(LENGTH, HEADS, -1).swapaxes(0, 1) for n in "qkv"
+        )
+        logits = query @ key.mT / query.shape[-1] ** 0.5
+        shares = np.exp(logits - logits.max(axis=-1, keepdims=True))
+        attended = shares @ value / shares.sum(axis=-1, keepdims=True)
+        return self._linear(attended.swapaxes(0, 1).reshape(LENGTH, -1), f"{layer}out_proj")
+
+    def _linear(self, x: Floats, layer: str) -> Floats:
+        return x @ self._weights[f"{layer}.weight"].T + self._weights[f"{layer}.bias"]
+
+    def _norm(self, x: Floats, layer: str) -> Floats:
+        standard = (x - x.mean(axis=-1, keepdims=True)) / np.sqrt(x.var(axis=-1, keepdims=True) + 1e-6)
+        return standard * self._weights[f"{layer}.weight"] + self._weights[f"{layer}.bias"]
+
+
+def _gelu(x: Floats) -> Floats:
+    return x * (1 + np.tanh((2 / np.pi) ** 0.5 * x * (1 + 0.044715 * x * x))) / 2
