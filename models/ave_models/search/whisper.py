@@ -62,7 +62,7 @@ class Whisper:
         language = max(languages, key=lambda name: logits[languages[name]] + SAME_LANGUAGE * (name == earlier))
         steps = len(samples) * STEPS_A_SECOND // SAMPLE_RATE
         tokens, self.log_odds = self._write(
-            heard, opening.past_key_values, languages[language], min(steps // 2, MOST_TOKENS)
+            heard, opening.cache, languages[language], min(steps // 2, MOST_TOKENS)
         )
         if not tokens or self.silence > MOST_SILENCE or self.log_odds < LEAST_LOG_ODDS:
             return [], earlier
