@@ -4,6 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 
 from ave_desktop.cli.commands import Commands, add_command, add_family, number, text
+from ave_desktop.cli.exchanging import add_timeline_import
 from ave_desktop.cli.output import Record, show_rows
 from ave_desktop.core.errors import AveError
 from ave_desktop.core.timecode import Timecode
@@ -16,6 +17,7 @@ from ave_desktop.services.timelines import append, change_timeline, load_timelin
 def add_commands(commands: Commands) -> None:
     actions = add_family(commands, "timeline", "Assemble a cut")
     add_command(actions, "list", "List the timelines", _list)
+    add_timeline_import(actions)
     for name, summary, handler, arguments in (
         ("show", "List a timeline's shots", _show, ()),
         ("add", "Append shots. A new timeline takes its first shot's rate", _add, ("ids",)),
