@@ -1,40 +1,39 @@
 """Finds the shot boundaries in a run of consecutive frames."""
 
-from typing import Literal, NamedTuple
-
 import cv2
 import numpy as np
 
-from ave_models.arrays import Glimpse
+from ave_models.arrays import Floats, Glimpse, Picture
+from ave_models.cuts.boundaries import Boundary, find_boundaries
+from ave_models.cuts.measures import BLOCK, Gauge
+from ave_models.cuts.network import read_signs
+from ave_models.cuts.tracking import SIZE
 
-
-class Boundary(NamedTuple):
-    frame: int
-    """The first frame of the new shot; the middle of a gradual transition."""
-    kind: Literal["cut", "dissolve", "fade"]
-    start: int
-    end: int
-    """`start` to `end` is the half-open range of the mixed frames. Both equal `frame` for a cut."""
+__all__ = ["Boundary", "CutDetector"]
 
 
 class CutDetector:
-    """A cut is a change far larger than those around it."""
+    """Push every frame in order, then finish. It keeps a row of measures for each frame, not the frame."""
 
     def __init__(self, rate: float) -> None:
-        self._reach = max(2, round(rate / 8))
-        self._previous: Glimpse | None = None
-        self._changes: list[float] = []
+        self._rate = float(rate)
+        self._gauge = Gauge()
+        self._waiting: list[Picture] = []
+        self._measures: list[Floats] = []
 
     def push(self, glimpse: Glimpse) -> None:
-        before = glimpse if self._previous is None else self._previous
-        self._changes.append(cv2.norm(glimpse, before, cv2.NORM_L1) / glimpse.size)
-        self._previous = glimpse.copy()
+        self._waiting.append(np.asarray(cv2.resize(glimpse, SIZE, interpolation=cv2.INTER_AREA), np.uint8))
+        if len(self._waiting) == BLOCK:
+            self._measure_waiting()
 
     def finish(self) -> list[Boundary]:
-        changes = np.array(self._changes)
-        cuts = []
-        for frame in np.flatnonzero(changes > 10).tolist():
-            around = [*changes[max(frame - self._reach, 1) : frame], *changes[frame + 1 : frame + 1 + self._reach]]
-            if changes[frame] > 2.5 * max(around, default=0):
-                cuts.append(Boundary(frame, "cut", frame, frame))
-        return cuts
+        """The boundaries in order, none of them at frame 0."""
+        if self._waiting:
+            self._measure_waiting()
+        if not self._measures:
+            return []
+        return find_boundaries(read_signs(np.concatenate(self._measures), self._rate), self._rate)
+
+    def _measure_waiting(self) -> None:
+        self._measures.append(self._gauge.measure(np.stack(self._waiting)))
+        self._waiting.clear()

@@ -1,0 +1,1 @@
+"""Trains the shot boundary network on edits made by construction."""
