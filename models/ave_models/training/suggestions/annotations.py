@@ -1,0 +1,84 @@
+"""Reads the AdA project's shot lists as runs of pieces in the product's vocabulary."""
+
+import csv
+import re
+from collections import Counter
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from ave_models.suggestions.pieces import Piece
+
+FOLDS = 5
+_SIZES = {
+    "extreme long shot": "extreme-wide",
+    "long shot": "wide",
+    "medium long shot": "wide",
+    "medium shot": "medium",
+    "medium closeup": "medium",
+    "shoulder closeup": "close-up",
+    "closeup": "close-up",
+    "extreme closeup": "extreme-close-up",
+}
+_ANGLES = {"straight-angle": "eye-level", "extreme high-angle": "overhead", "extreme low-angle": "low-angle"}
+_ANGLES |= {"high-angle": "high-angle", "low-angle": "low-angle"}
+_MOTIONS = {"static": "locked", "minimal": "locked", "pan": "pan", "tilt": "tilt", "zoom": "zoom"}
+_MOTIONS |= {"floating": "handheld", "shaking": "handheld"}
+_SOUNDS = dict.fromkeys(("dialogue", "monologue", "interview", "viewer addressation"), "on-screen")
+_SOUNDS |= {"voice over": "external-narration"}
+_CONTENTS = {
+    "mass": ("human", "5", "group-shot"),
+    "group": ("human", "2", "two-shot"),
+    "person": ("human", "1", "single"),
+    "location": ("location", "0", None),
+    "object": ("object", "0", "insert"),
+    "writing": ("text", "0", "insert"),
+    "graphics": ("text", "0", "insert"),
+}
+"""Subject, people and type; the first that a shot lists wins. A group has no count, and stands as two."""
+
+
+class Run(NamedTuple):
+    """Shots as they follow each other in a film."""
+
+    film: str
+    pieces: list[Piece]
+
+
+def read_runs(data: Path) -> list[Run]:
+    """The stretches whose shots are adjacent and annotated."""
+    with (data / "labels" / "ada-shots.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    runs: list[Run] = []
+    for (film, annotated), own in groupby(rows, lambda row: (row["film"], bool(row["FieldSize"]))):
+        for place, row in enumerate(own if annotated else ()):
+            if not place or row["follows_previous"] != "1":
+                runs.append(Run(film, []))
+            runs[-1].pieces.append(_piece(row))
+    return runs
+
+
+def film_folds(runs: list[Run]) -> dict[str, int]:
+    """Each film's fold. The longest films are dealt first, to the fold that has the fewest shots."""
+    loads, folds = [0] * FOLDS, {}
+    for film, count in Counter(run.film for run in runs for _ in run.pieces).most_common():
+        folds[film] = loads.index(min(loads))
+        loads[folds[film]] += count
+    return folds
+
+
+def _piece(row: dict[str, str]) -> Piece:
+    def words(column: str) -> list[str]:
+        return [word.strip() for word in re.sub(r"\(.*?\)", "", row[column]).split(",")]
+
+    content = next((tags for word, tags in _CONTENTS.items() if word in words("ImageContent")), (None,) * 3)
+    places = [word[:3] for word in ("interior", "exterior") if word in words("Setting")]
+    tags = dict(zip(("shot-subject", "num-people", "shot-type"), content, strict=True)) | {
+        "shot-size": _SIZES.get(words("FieldSize")[0]),
+        "shot-angle": _ANGLES.get(words("CameraAngle")[0]),
+        "shot-motion": _MOTIONS.get(words("CameraMovementType")[0]),
+        "shot-location": places[0] if len(places) == 1 else None,
+        "sound-source": _SOUNDS.get(words("DialogueType")[0]),
+    }
+    seconds = (int(row["end_ms"]) - int(row["begin_ms"])) / 1000
+    return Piece(tags, seconds, scene=int(row["scene"]) if row["scene"] else None)
