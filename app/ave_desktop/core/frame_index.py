@@ -44,7 +44,7 @@ class FrameIndex:
 
     def rate(self, claimed: Fraction | None) -> Fraction:
         """The usual rate as measured; the header's claim only where the timestamps bear it out."""
-        steps = np.diff(self.stamps)
+        steps = np.diff(self.stamps[: max(len(self), 2)])  # A file may end its last frame at any moment.
         usual = np.sort(steps)[(len(steps) - 1) // 2]
         steady = steps[np.abs(steps - usual) <= max(usual / 4, usual > 3)]
         ticks = int(steady.sum())

@@ -1,6 +1,7 @@
 """A search, parsed. A shot must meet every term, and any one value of a term."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 WORDS = "words"
 """The field of free words."""
@@ -29,7 +30,11 @@ class Query:
     terms: tuple[Term, ...] = ()
 
     def __str__(self) -> str:
-        return " ".join(map(str, self.terms))
+        texts = [str(term) for term in self.terms]
+        for place, (before, term) in enumerate(pairwise(self.terms), 1):
+            if before.field == term.field == WORDS and not term.excluded and '"' not in texts[place]:
+                texts[place] = ",".join(f'"{value}"' for value in term.values)  # Or it would join the phrase before.
+        return " ".join(texts)
 
     def wanted(self, field: str) -> tuple[str | None, ...]:
         return tuple(v for term in self.terms if term.field == field and not term.excluded for v in term.values)

@@ -14,6 +14,7 @@ from ave_desktop.core.errors import AveError
 from ave_desktop.library.schema import FORMAT_VERSION
 
 FILE_NAME = "library.sqlite"
+MIGRATIONS = Path(__file__).parent / "migrations"
 _PATIENCE = 60
 """Seconds to wait for another writer."""
 
@@ -84,7 +85,7 @@ class Database:
         from alembic import command, config, script  # Slow to import, and rarely needed.
 
         settings = config.Config()
-        settings.set_main_option("script_location", "ave_desktop.library:migrations")
+        settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         known = {migration.revision for migration in script.ScriptDirectory.from_config(settings).walk_revisions()}
         with self.writing() as connection:
             found = self._version()  # Another program may have got here first.

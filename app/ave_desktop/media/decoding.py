@@ -11,6 +11,8 @@ from ave_desktop.core.errors import DamagedError, UnsupportedError
 from ave_desktop.core.frame_index import FrameIndex
 
 MAX_FRAMES = 5_000_000
+_FINE_CLOCK = 16
+"""Ticks to a frame."""
 _LONGEST_PAUSE = 3600
 """Seconds. A longer step between two frames is a clock that jumped."""
 
@@ -42,6 +44,12 @@ def shortfall(container: InputContainer, stream: av.VideoStream, packets: int) -
     return "mov" in container.format.name and packets < min(len(stream.index_entries), stream.frames or MAX_FRAMES)
 
 
+def is_untimed(container: InputContainer, stream: av.VideoStream) -> bool:
+    """AVI stores no display times, and for these codecs FFmpeg's guesses come in the order of decoding."""
+    codec = stream.codec_context
+    return container.format.name == "avi" and codec.name in ("h264", "hevc") and codec.has_b_frames
+
+
 class Playthrough:
     """Iterate for every frame with its time in seconds. Afterwards `index` and `damage` tell what the file holds."""
 
@@ -52,6 +60,7 @@ class Playthrough:
         self._stamps: list[int] = []
         self._keys: list[int] = []
         self._seekable = True
+        self._untimed = is_untimed(container, stream)
         self._last_step = self._usual_step
         self.damage: str | None = None
 
@@ -76,9 +85,12 @@ class Playthrough:
         """Notes the frame's time. Where the file's clock stalls or jumps, ours runs on; returns the shift."""
         if len(self._stamps) >= MAX_FRAMES:
             raise UnsupportedError(f"The file is longer than {MAX_FRAMES:,} frames.")
-        previous = self._stamps[-1] if self._stamps else (frame.pts or 0) - self._usual_step
-        stamp = previous if frame.pts is None else frame.pts + shift
-        if not 0 < (stamp - previous) * self._time_base.numerator <= _LONGEST_PAUSE * self._time_base.denominator:
+        stated = None if self._untimed else frame.pts
+        previous = self._stamps[-1] if self._stamps else (stated or 0) - self._usual_step
+        stamp = previous if stated is None else stated + shift
+        if self._stamps and stated is not None and stamp == previous and self._usual_step >= _FINE_CLOCK:
+            stamp += 1  # Phones now and then give two frames one time. FrameReader knows of this.
+        elif not 0 < (stamp - previous) * self._time_base.numerator <= _LONGEST_PAUSE * self._time_base.denominator:
             self._seekable = False
             shift += previous + self._usual_step - stamp
             stamp = previous + self._usual_step

@@ -1,8 +1,10 @@
 """Turns decoded frames into pictures as they are meant to be seen."""
 
+from fractions import Fraction
 from pathlib import Path
 
 import av
+import av.filter
 import cv2
 import numpy as np
 from av.sidedata.sidedata import Type
@@ -21,7 +23,12 @@ _UNSPECIFIED = 2
 
 def orientation(frame: av.VideoFrame) -> tuple[int, bool]:
     """Quarter turns anticlockwise, and whether the picture is mirrored left to right before them."""
-    data = frame.side_data.get(Type.DISPLAYMATRIX)
+    # PyAV frees the name of a colour profile twice if it meets one among the side data, so that goes first.
+    graph = av.filter.Graph()
+    source = graph.add_buffer(width=frame.width, height=frame.height, format=frame.format, time_base=Fraction(1))
+    graph.link_nodes(source, graph.add("sidedata", "mode=delete:type=ICC_PROFILE"), graph.add("buffersink")).configure()
+    graph.push(frame)
+    data = graph.pull().side_data.get(Type.DISPLAYMATRIX)
     if data is None:
         return 0, False
     a, b, _, c, d = np.frombuffer(bytes(data), np.int32)[:5].tolist()

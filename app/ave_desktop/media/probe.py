@@ -62,7 +62,10 @@ def probe(path: Path) -> Probe:
         turns, _ = orientation(frame)
         size = (round(frame.width * aspect), frame.height)
         width, height = size[::-1] if turns % 2 else size
-        tags = {key.lower(): text for source in (frame, stream, container) for key, text in source.metadata.items()}
+        tags: dict[str, str] = {}
+        for source in (frame, stream, container):
+            with suppress(UnicodeDecodeError):  # Old EXIF has text in any encoding, and none of it is essential.
+                tags |= {key.lower(): text for key, text in source.metadata.items()}
         timecode, in_rtmd = _timecode(container, stream.metadata)
         sound = [track.codec_context for track in container.streams.audio if track.codec_context]
         facts = {

@@ -68,14 +68,16 @@ class FrameReader:
     def _decode(self) -> Iterator[tuple[int, av.VideoFrame]]:
         """Frames with their numbers: by timestamp, or by counting from the start where timestamps are no guide."""
         stamps, by_stamp, count = self._index.stamps, bool(len(self._index.keys)), 0
+        previous = None
         for packet in packets_of(self._container, self._stream, []):
             # On the way to a frame, those that no other frame is built on need no decoding.
-            passing = by_stamp and self._can_skip and packet.pts is not None and packet.pts < self._wanted
+            passing = by_stamp and self._can_skip and packet.pts is not None and packet.pts < self._wanted - 1
             self._stream.codec_context.skip_frame = "NONREF" if passing else "DEFAULT"
             for frame in decode(self._stream, packet, []):
-                number = int(np.searchsorted(stamps, frame.pts or 0)) if by_stamp else count
-                count += 1
-                if not by_stamp or (number < len(self._index) and stamps[number] == frame.pts):
+                stamp = (frame.pts or 0) + (frame.pts == previous)
+                number = int(np.searchsorted(stamps, stamp)) if by_stamp else count
+                count, previous = count + 1, frame.pts
+                if not by_stamp or (number < len(self._index) and stamps[number] == stamp):
                     yield number, frame
 
     @property

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ave_desktop.core.frame_index import FrameIndex
 from ave_desktop.media.container import open_footage, picture_stream
-from ave_desktop.media.decoding import MAX_FRAMES, packets_of, shortfall
+from ave_desktop.media.decoding import MAX_FRAMES, is_untimed, packets_of, shortfall
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ def survey(path: Path, alive: Callable[[], None] = lambda: None) -> Survey | Non
     rows, packets = [], 0
     with open_footage(path) as container:
         stream = picture_stream(container)
+        if is_untimed(container, stream):
+            return None
         for packet in packets_of(container, stream, errors):
             alive()
             packets += bool(packet.size)

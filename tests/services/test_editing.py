@@ -1,0 +1,94 @@
+import random
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+
+from ave_desktop.core.errors import AveError
+from ave_desktop.core.shot import GroupKind
+from ave_desktop.core.timeline import Excerpt
+from ave_desktop.services import editing, recutting, timelines
+from ave_desktop.services.catalogue import Catalogue
+from made import clip, stock
+
+
+def state(library):
+    return Catalogue().refreshed(library).shots
+
+
+def test_any_run_of_edits_can_be_undone_and_redone(analysed):
+    rng, catalogue = random.Random(6), Catalogue()
+    states, changes = [state(analysed)], []
+    for _ in range(40):
+        shots = [shot for shot in states[-1] if shot.clip.name == "edit.mp4"]
+        shot, kind = rng.choice(shots), rng.choice(list(GroupKind))
+        groups = [other.group(kind).id for other in states[-1] if other.group(kind)]
+        edit, *arguments = rng.choice(
+            [
+                (editing.correct, [shot.id], {"shot-size": rng.choice(["wide", None])}),
+                (editing.uncorrect, [shot.id], ["shot-size"]),
+                (lambda *a: editing.mark(*a, rating=rng.randrange(6), add=["it's"], note='"; --'), [shot.id]),
+                (editing.regroup, kind, [shot.id]),
+                (editing.merge_groups, kind, rng.sample(groups, 2)),
+                (editing.name_group, kind, rng.choice(groups), "<b>Master"),
+                (recutting.split_shot, shot.id, rng.randrange(160)),
+                (recutting.merge_shots, shot.id, rng.choice(shots).id),
+                (recutting.move_cut, shot.id, shot.start_frame + rng.randint(-30, 30)),
+            ]
+        )
+        try:
+            changes.append(edit(analysed, *arguments))
+        except AveError:
+            assert state(analysed) == states[-1]
+            continue
+        states.append(state(analysed))
+        catalogue = catalogue.refreshed(analysed)
+        assert catalogue.shots == states[-1]
+        assert all(a.end_frame == b.start_frame for a, b in pairwise(catalogue.shots_of(shot.clip.id)))
+    assert len(changes) > 20
+    for change, before in zip(changes[::-1], states[-2::-1], strict=True):
+        change.undo()
+        assert state(analysed) == before
+    for change in changes:
+        change.redo()
+    assert state(analysed) == states[-1]
+
+
+def test_merging_shots_keeps_what_was_written_on_both(library, tmp_path):
+    first, second = stock(library, clip(tmp_path / "a.mov"), [100])
+    editing.mark(library, [first.id], note="soft", add=["Anna"])
+    editing.mark(library, [second.id], note="best", add=["Ben"], rating=4)
+    editing.correct(library, [second.id], {"shot-size": "wide"})
+    recutting.merge_shots(library, second.id, first.id)
+    (both,) = state(library)
+    assert (both.id, both.end_frame, both.tags["shot-size"]) == (first.id, 250, "wide")
+    assert (both.note, both.keywords, both.rating) == ("soft\nbest", ("Anna", "Ben"), 4)
+
+
+def test_an_analysis_that_began_before_a_correction_does_not_undo_it(library, tmp_path):
+    made = clip(tmp_path / "a.mov")
+    _, second = stock(library, made, [100])
+    editing.correct(library, [second.id], {"shot-size": "wide"})
+    assert [(shot.start_frame, shot.tags["shot-size"]) for shot in stock(library, made)] == [(0, None), (100, "wide")]
+
+
+def test_shots_keep_their_ids_when_a_new_analysis_moves_the_cuts(library, tmp_path):
+    made = clip(tmp_path / "a.mov")
+    a, b, c = (shot.id for shot in stock(library, made, [100, 200]))
+    assert [shot.id for shot in stock(library, made, [101, 120, 198])] == [a, c + 1, b, c]
+
+
+@pytest.mark.parametrize(("recorded", "clips"), [((None, None), 1), ((5.0, 5.0), 1), ((5.0, 9.0), 2)])
+def test_a_rewritten_file_replaces_its_clip_but_another_card_in_its_place_does_not(library, tmp_path, recorded, clips):
+    for number, when in enumerate(recorded):
+        stock(library, clip(tmp_path / "C0001.MP4", recorded=when), fingerprint=str(number))
+    assert [shot.clip.status for shot in state(library)].count("ready") == 1 and len(state(library)) == clips
+
+
+def test_a_timeline_is_not_saved_over_a_change_made_elsewhere(library, tmp_path):
+    first, second = map(Excerpt.of, stock(library, clip(tmp_path / "a.mov"), [100]))
+    mine = timelines.append(library, "cut", [first])
+    theirs = timelines.append(library, "cut", [second])
+    with pytest.raises(AveError, match="changed elsewhere"):
+        timelines.change_timeline(library, mine, replace(mine, items=()))
+    assert timelines.load_timeline(library, "cut") == theirs

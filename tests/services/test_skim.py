@@ -1,0 +1,41 @@
+import cv2
+import numpy as np
+import pytest
+
+from ave_desktop.media.cards import Source
+from ave_desktop.media.survey import survey
+from ave_desktop.services.analysis import skim
+from ave_desktop.services.analysis.watch import watch
+from made import take, write_video
+
+CAMERA = {"options": {"g": "25", "sc_threshold": "0", "crf": "16"}}
+INTRA = {"codec": "mjpeg", "pixels": "yuvj420p", "options": {"qmin": "1", "qmax": "1"}}
+
+
+@pytest.fixture(autouse=True)
+def _small_files_count_as_costly(monkeypatch):
+    monkeypatch.setattr(skim, "LEAST_BITS_A_SECOND", 0)
+
+
+def grainy(frames):
+    noise = np.random.default_rng(0).integers(0, 5, (7, *frames[0].shape), np.uint8)
+    return [cv2.add(frame, noise[n * n % 7]) for n, frame in enumerate(frames)]
+
+
+@pytest.mark.parametrize("kind", [CAMERA, INTRA])
+def test_most_of_an_unbroken_take_is_not_decoded(tmp_path, kind):
+    path = write_video(tmp_path / "take.mov", grainy(take("coffee.png", 275, pan=0.3)), **kind)
+    packets = survey(path)
+    assert skim.worth_skimming(packets)
+    assert len(list(skim.skim(path, packets, 1))) < 275 / 2
+    watched = watch(Source(path), 1, lambda _: None)
+    assert (watched.clip.frames, watched.boundaries) == (275, [])
+
+
+@pytest.mark.parametrize("kind", [CAMERA, INTRA])
+@pytest.mark.parametrize(("start", "end"), [(26, 31), (30, 42), (44, 49), (45, 50), (75, 82), (95, 103), (118, 123)])
+def test_a_cutaway_is_found_wherever_it_falls_among_the_key_frames(tmp_path, kind, start, end):
+    frames = take("coffee.png", 125, pan=0.3)
+    frames[start:end] = take("rocket.jpg", end - start)
+    watched = watch(Source(write_video(tmp_path / "take.mov", grainy(frames), **kind)), 1, lambda _: None)
+    assert [boundary.frame for boundary in watched.boundaries] == [start, end]
