@@ -15,6 +15,8 @@ from ave_desktop.exchange.reading.edl import count_label
 
 MISSING = "not in the library"
 RETIMED = "its speed is changed"
+_CAMERA_NAME = re.compile(r"([A-Z]\d{3})_?C\d{3}")
+"""How cinema cameras begin a file's name: the card, then the clip."""
 _SLACK = Fraction(1, 2)
 """Seconds by which two programs may disagree on where one file starts and ends."""
 
@@ -41,8 +43,9 @@ class Matcher:
                 self._paths[clip.id].append(_key(path.as_posix()).split("/"))
                 keys = [("path", path.as_posix()), ("name", path.name), ("stem", path.stem)]
                 if clip.timecode_at(0).frame:  # A reel holds many clips, and only timecode tells them apart.
-                    folders = (folder.name for folder in path.parents)
-                    keys += [("reel", reel) for reel in (reel_of(path.stem), path.stem.partition("_")[0][:4], *folders)]
+                    camera = _CAMERA_NAME.match(path.stem)
+                    reels = [*(folder.name for folder in path.parents), *(camera.group(0, 1) if camera else ())]
+                    keys += [("shortened", reel_of(path.stem)), *(("reel", reel) for reel in reels)]
                 for kind, text in keys:
                     self._index[kind, _key(text)][clip.id] = clip
 
@@ -85,7 +88,8 @@ class Matcher:
                 yield False, clips
         if not names_file:
             reel = source.reel
-            if clips := find("name", reel) or find("stem", reel) or find("reel", reel):
+            shortened = [] if any(names) else find("shortened", reel)  # Many names begin with the same eight letters.
+            if clips := find("name", reel) or find("stem", reel) or find("reel", reel) or shortened:
                 yield False, clips
 
     def _narrowed(self, source: Source, found: list[Match]) -> list[Match]:

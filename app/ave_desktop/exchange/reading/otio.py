@@ -16,8 +16,8 @@ _SAMPLE_RATES = 1000
 
 def read_otio(text: str, name: str | None) -> Cut:
     try:
-        json.loads(text)  # Unlike OpenTimelineIO's parser, this one stops at a depth that the stack can take.
-        top = core.deserialize_json_from_string(text)
+        # Unlike OpenTimelineIO's parser, Python's stops at a depth that the stack can take.
+        top = core.deserialize_json_from_string(json.dumps(json.loads(text, object_hook=_without_markers)))
         held = top if isinstance(top, schema.SerializableCollection) else [top]
         timeline = chosen([(one.name, one) for one in held if isinstance(one, schema.Timeline)], name)
         uses = list(_uses(timeline.tracks, (), Budget()))
@@ -27,6 +27,11 @@ def read_otio(text: str, name: str | None) -> Cut:
         raise AveError("It is nested too deeply.") from None
     except (ValueError, KeyError, TypeError, OverflowError, AttributeError, exceptions.OTIOError) as error:
         raise AveError(f"It is not valid OpenTimelineIO: {str(error)[:200]}.") from error
+
+
+def _without_markers(fields: dict[str, object]) -> dict[str, object]:
+    """They aren't needed, and newer programs write them in a version that would have the whole file refused."""
+    return fields | {"markers": []} if "markers" in fields else fields
 
 
 def _timeline_rate(timeline: schema.Timeline) -> Fraction:
