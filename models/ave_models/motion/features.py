@@ -1,5 +1,10 @@
 """Sums up the flow of one shot in a vector of fixed length."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+from math import ceil
+from typing import Any
+
 import numpy as np
 
 from ave_models.arrays import GLIMPSE_SIZE, Floats
@@ -10,27 +15,38 @@ LENGTH = 118
 CLOSE_STEP = 0.35
 """Seconds. Longer steps, between key frames, show where the camera went but not whether it shook."""
 LONGEST = 30.0
-"""Seconds. Totals of a longer shot are scaled to this length, so that ten minutes of drift don't make a move."""
-CHUNK = 512
-"""Steps fitted at once, which bounds memory."""
+"""Seconds. A longer take is judged in stretches, so that ten minutes of drift don't add up to a move."""
+_REACH = slice(11, 14)
+"""Where the vector holds the range of pan, tilt and zoom."""
 
 
-def describe(flows: Floats, seconds: Floats, aspect: float) -> Floats:
-    """`flows` has the result of measure_flow for each step, and `seconds` each step's length."""
-    if not len(flows) or not flows[..., 4].any():
+def describe(flows: Sequence[Floats], seconds: Floats, aspect: float) -> Floats:
+    """`flows` has the result of measure_flow for each step, and `seconds` each step's length.
+
+    A long take is described by one of its busier stretches: it counts as moving if about a third of it moves.
+    """
+    if not len(flows):
+        return np.zeros(LENGTH, np.float32)
+    count = ceil(seconds.sum() / LONGEST)
+    edges = np.unique([*np.searchsorted(seconds.cumsum(), np.arange(count) * seconds.sum() / count), len(flows)])
+    stretches = [_stretch(np.array(flows[a:b], np.float32), seconds[a:b], aspect) for a, b in pairwise(edges)]
+    stretches.sort(key=lambda features: features[_REACH].max())
+    return stretches[2 * len(stretches) // 3]
+
+
+def _stretch(flows: Floats, seconds: Floats, aspect: float) -> Floats:
+    if not flows[..., 4].any():
         return np.zeros(LENGTH, np.float32)
     size = np.array(GLIMPSE_SIZE, np.float32)
     unit = np.array([aspect**0.5, aspect**-0.5], np.float32) / size
     places = ((flows[..., :2] - (size - 1) / 2) * unit).view(np.complex64)[..., 0]
     shifts = (flows[..., 2:4] * unit).view(np.complex64)[..., 0]
-    trust = flows[..., 4] ** 2
-    chunks = [slice(i, i + CHUNK) for i in range(0, len(flows), CHUNK)]
-    fits = [fit_transforms(places[chunk], shifts[chunk], trust[chunk]) for chunk in chunks]
-    fit = Fit(*map(np.concatenate, zip(*fits, strict=True)))
+    trust = flows[..., 4]
+    fit = fit_transforms(places, shifts, trust)
     support = (trust * fit.agreement).sum(axis=1)
     sure = support**4 / (support**4 + 2.5**4) + 1e-6
     moves = _axes(fit)
-    parts = [
+    parts: list[list[Any] | Floats] = [
         [np.log1p(min(seconds.sum(), LONGEST)), np.log1p(min((seconds < CLOSE_STEP).sum(), 30)), np.log(aspect)],
         [min(seconds.mean(), 2), _mean(sure, seconds), trust.mean(), trust[:, EDGE].mean()],
         _travel(moves, seconds, sure),
@@ -69,10 +85,9 @@ def _travel(moves: Floats, seconds: Floats, sure: Floats) -> Floats:
     path = np.vstack([np.zeros(4), moves.cumsum(axis=0)])
     reach = np.ptp(path, axis=0)
     length = np.abs(moves).sum(axis=0)
-    cap = min(1, LONGEST / seconds.sum())
     speeds = _quantiles(np.abs(moves) / seconds[:, None], seconds * sure, (0.2, 0.5, 0.8, 0.95))
     ratios = [reach / (length + 1e-3), reach / (reach.sum() + 1e-3), np.abs(moves).max(axis=0) / (length + 1e-3)]
-    return np.vstack([_size(np.vstack([path[-1] * cap, reach * cap, speeds])), *ratios])
+    return np.vstack([_size(np.vstack([path[-1], reach, speeds])), *ratios])
 
 
 def _shake(moves: Floats, seconds: Floats, sure: Floats) -> Floats:
@@ -83,7 +98,7 @@ def _shake(moves: Floats, seconds: Floats, sure: Floats) -> Floats:
     jolts = np.abs(np.diff(speeds, axis=0)) * np.minimum(seconds[1:], seconds[:-1])[:, None]
     both = sure[1:] * sure[:-1]
     close = both * np.where(np.maximum(seconds[1:], seconds[:-1]) < CLOSE_STEP, 1, 1e-3)
-    turns = (moves[1:] * moves[:-1] < 0) * np.minimum(np.minimum(np.abs(moves[1:]), np.abs(moves[:-1])) / NOISE, 1)
+    turns = np.minimum(np.minimum(np.abs(moves[1:]), np.abs(moves[:-1])) / NOISE, 1) * (moves[1:] * moves[:-1] < 0)
     roughness = _mean(jolts / (np.abs(moves[1:]) + np.abs(moves[:-1]) + NOISE), close)
     typical = np.vstack([_quantiles(jolts, close, (0.25, 0.5, 0.8)), _quantiles(jolts, both, (0.5,))])
     return np.vstack([_size(4 * typical), _mean(turns, both), roughness])
@@ -112,7 +127,7 @@ def _drift(places: Vectors, shifts: Vectors, trust: Floats, seconds: Floats) -> 
     """Each cell's flow over the whole shot. Gestures and noise cancel here; a slow push-in or parallax adds up."""
     total = trust.sum(axis=0) + 1e-9
     pace = (trust * shifts).sum(axis=0) / (seconds @ trust + 1e-9)
-    field = pace * min(seconds.sum(), LONGEST)
+    field = pace * seconds.sum()
     spots = (trust * places).sum(axis=0) / total + 1e-3 * places[0]
     weights = total / len(trust) + 1e-9
     fit = fit_transforms(spots[None], field[None], weights[None])

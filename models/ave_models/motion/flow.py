@@ -15,7 +15,7 @@ MARGIN = 4
 """Pixels kept clear of the picture's edge, so that no window sees a black bar."""
 BAR_LEVEL = 20
 FAINTEST_CORNER = 2e-5
-UNCHANGED = 2.5
+UNCHANGED = 1.5
 """The difference in detail, over a window, that noise alone can make."""
 
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 6, 0.03)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ave_models.arrays import Floats, Glimpse
 from ave_models.motion.features import describe
-from ave_models.motion.flow import POINTS, View, measure_flow, still_flow
+from ave_models.motion.flow import View, measure_flow, still_flow
 
 SHORTEST_STEP = 0.115
 """Seconds: about eight steps a second at any common frame rate, which is enough to see shake."""
@@ -48,6 +48,4 @@ class CameraTracker:
         """Describes the steps that lie wholly in this half-open range of seconds."""
         first, stop = bisect_left(self._times, start), bisect_left(self._times, end)
         flows = self._flows[first : max(first, stop - 1)]
-        return describe(
-            np.array(flows, np.float32).reshape(-1, POINTS, 5), np.diff(self._times[first:stop]), self._aspect
-        )
+        return describe(flows, np.diff(self._times[first:stop]), self._aspect)

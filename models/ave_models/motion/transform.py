@@ -44,7 +44,7 @@ def fit_transforms(places: Vectors, shifts: Vectors, trust: Floats) -> Fit:
 
     The edge has the larger vote, so a subject that fills the middle doesn't pass for the camera.
     """
-    votes = trust * np.where(EDGE, np.float32(2.5), np.float32(1))
+    votes = trust * np.where(EDGE, np.float32(4), np.float32(1))
     a, b = _PAIRS
     swells = (shifts[:, a] - shifts[:, b]) / (places[:, a] - places[:, b])
     centres = shifts[:, a] - swells * places[:, a]

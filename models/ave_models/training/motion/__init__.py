@@ -1,0 +1,1 @@
+"""Trains the camera-motion head on moves made by construction."""
