@@ -1,7 +1,6 @@
 """Measures how two looks agree: in content, in colour, and in where things stand in the frame."""
 
 from functools import cache
-from itertools import product
 
 import numpy as np
 
@@ -12,7 +11,7 @@ CELLS = ROWS * COLUMNS
 BLOCK = 256
 """Pairs measured at once: enough to spread NumPy's overhead, few enough to stay in the cache."""
 
-_PLACES = np.array(list(product(range(ROWS), range(COLUMNS))), np.float32) - np.float32([ROWS - 1, COLUMNS - 1]) / 2
+_PLACES = (np.argwhere(np.ones((ROWS, COLUMNS))) - ((ROWS - 1) / 2, (COLUMNS - 1) / 2)).astype(np.float32)
 _EDGE = (abs(_PLACES[:, 1]) > COLUMNS / 2 - 2) & (_PLACES[:, 0] < ROWS / 2 - 1)
 _DISTANCES = np.linalg.norm(_PLACES[:, None] - _PLACES, axis=2)
 

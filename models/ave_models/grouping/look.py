@@ -86,6 +86,10 @@ def describe_look(picture: Picture, class_token: Floats, patches: Floats) -> Flo
         palette=_palette(light.ravel(), colour.reshape(-1, 2)),
         aspect=np.log([picture.shape[1] / picture.shape[0]]),
     )
+    return pack(look)
+
+
+def pack(look: Look) -> Floats:
     return np.concatenate([part.ravel() for part in look]).astype(np.float16)
 
 

@@ -27,6 +27,11 @@ def pooled(shots: Sequence[SeenShot]) -> Floats:
     return unit(np.stack(vectors))
 
 
+def log_odds(probabilities: Floats) -> Floats:
+    """Bounded, since a small model's certainty is worth little beyond about a hundred to one."""
+    return np.log((probabilities + 0.01) / (1.01 - probabilities))
+
+
 class Matcher:
     def __init__(self, shots: Sequence[SeenShot], head: Head) -> None:
         self._samples = cache(lambda shot: _telling(shots[shot].looks))

@@ -7,7 +7,7 @@ from ave_models.grouping.matching import Matcher, pooled
 from ave_models.grouping.shots import SeenShot
 from ave_models.head import Head
 
-THRESHOLD = 0.5
+THRESHOLD = 0.6
 NEAREST = 0.45
 
 
