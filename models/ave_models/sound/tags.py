@@ -9,7 +9,7 @@ from ave_models.sound.network import HEARD
 WEIGHTS = "sound-source"
 
 VIEWS = ("person", "crowd", "distant", "nobody", "graphic")
-"""Who could be speaking: one of a few people, one of many, a far figure, no one, or no one as it is a title or photo."""
+"""Who could be speaking: one of a few people, one of many, a far figure, no one, or a title or photograph."""
 
 USUAL_VIEW = (0.6, 0.07, 0.07, 0.21, 0.05)
 """Assumed of a moving picture that has no tags."""
@@ -24,8 +24,8 @@ def view_odds(picture: dict[str, Odds], frozen: bool) -> Floats:
     if not picture:
         return np.eye(len(VIEWS))[VIEWS.index("graphic")] if frozen else np.array(USUAL_VIEW)
     graphic = chance("shot-subject", "text")
-    bystander = chance("shot-subject", "object", "animal", "location") / 2
-    people = min(1 - chance("num-people", "0"), chance("shot-subject", "human", "face") + bystander)
+    faceless = chance("shot-subject", "limb", "object", "animal") * chance("shot-size", "close-up", "extreme-close-up")
+    people = (1 - chance("num-people", "0")) * (1 - graphic - faceless)
     nobody = 1 - graphic - people
     if frozen:
         graphic, people = graphic + people, 0.0

@@ -1,5 +1,7 @@
 """Trains the torch twin of `sound.network`."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -9,7 +11,7 @@ from torch.nn.utils import fuse_conv_bn_eval
 from ave_models.arrays import Floats
 from ave_models.sound.network import HEARD, SPECTRAL_LAYERS, STRIDES
 from ave_models.sound.spectrum import BANDS, SAMPLE_RATE, mel_power, network_input
-from ave_models.training.sound.mixes import Mixer, Recipe
+from ave_models.training.sound.mixes import Mixer, Recipe, is_heard
 
 CHANNELS = (16, 32, 48, 64, 96, 96)
 KERNELS = ((5, 5), (3, 3), (3, 3), (3, 3), (3, 1), (5, 1))
@@ -22,9 +24,9 @@ RECIPES: dict[Recipe, float] = {
     "room": 0.05,
     "room music": 0.05,
     "room natural": 0.11,
-    "music": 0.23,
+    "music": 0.25,
     "natural": 0.24,
-    "natural music": 0.06,
+    "natural music": 0.04,
 }
 EXCERPT_LENGTHS = (1.5, 1.5, 2, 2, 3, 4, 6)
 BATCH_SECONDS = 96
@@ -37,11 +39,12 @@ class Listener(nn.Module):
         super().__init__()
         inputs = [2, *CHANNELS[:-1]]
         inputs[SPECTRAL_LAYERS] *= BANDS // 2**SPECTRAL_LAYERS
-        self.convolutions = nn.ModuleList(
+        self.convolutions = [
             nn.Conv2d(a, b, kernel, stride, (kernel[0] // 2, kernel[1] // 2), bias=False)
             for a, b, kernel, stride in zip(inputs, CHANNELS, KERNELS, STRIDES, strict=True)
-        )
-        self.norms = nn.ModuleList(nn.BatchNorm2d(channels) for channels in CHANNELS)
+        ]
+        self.norms = [nn.BatchNorm2d(channels) for channels in CHANNELS]
+        self.registered = nn.ModuleList([*self.convolutions, *self.norms])
         self.dropout = nn.Dropout(0.15)
         self.verdict = nn.Linear(2 * CHANNELS[-1], len(HEARD))
 
@@ -56,18 +59,19 @@ class Listener(nn.Module):
     def arrays(self) -> dict[str, Floats]:
         """As `sound.network` reads them, with the normalisation folded in."""
         self.eval()
-        tensors = {"verdict.matrix": self.verdict.weight.T, "verdict.bias": self.verdict.bias}
+        tensors: dict[str, Any] = {"verdict.matrix": self.verdict.weight.T, "verdict.bias": self.verdict.bias}
         for i, fused in enumerate(map(fuse_conv_bn_eval, self.convolutions, self.norms)):
             tensors |= {f"kernel.{i}": fused.weight.permute(2, 3, 1, 0), f"bias.{i}": fused.bias}
         return {name: tensor.detach().numpy().astype(np.float16) for name, tensor in tensors.items()}
 
 
 def _recoloured(rng: Generator, power: Floats) -> Floats:
-    """As if through another microphone and codec: a random equaliser, roll-offs and compression."""
+    """As if through another microphone and codec: a random equaliser, roll-offs, boom and compression."""
     count, bands = len(power), np.linspace(0, 1, BANDS)
     decibels = rng.normal(0, [6, 4, 3, 2, 2, 1], (count, 6)) @ np.cos(np.pi * np.outer(np.arange(1, 7), bands))
     decibels -= 300 * np.maximum(bands - rng.uniform(0.75, 1.5, (count, 1)), 0)
     decibels -= 300 * np.maximum(rng.uniform(-0.1, 0.08, (count, 1)) - bands, 0)
+    decibels += rng.uniform(-40, 25, (count, 1)).clip(0) * np.exp(-bands / 0.04)
     loudness = power.sum(axis=2, keepdims=True)
     squeeze = rng.uniform(-0.3, 0.15, (count, 1, 1)).astype(np.float32)
     gain = (loudness / loudness.mean(axis=1, keepdims=True) + 0.05) ** squeeze
@@ -78,8 +82,7 @@ def _batch(rng: Generator, mixer: Mixer) -> tuple[Floats, torch.Tensor]:
     seconds = rng.choice(EXCERPT_LENGTHS)
     recipes = rng.choice(list(RECIPES), int(BATCH_SECONDS / seconds), p=list(RECIPES.values()))
     power = np.stack([mel_power(mixer.mix(rng, recipe, int(seconds * SAMPLE_RATE))) for recipe in recipes])
-    heard = [["dry" in r or "room" in r, *(layer in r for layer in HEARD[1:])] for r in recipes.tolist()]
-    return power, torch.tensor(heard).float()
+    return power, torch.tensor([is_heard(recipe) for recipe in recipes]).float()
 
 
 def train_listener(rng: Generator, mixer: Mixer, batches: int) -> dict[str, Floats]:

@@ -9,22 +9,45 @@ from numpy.random import Generator
 
 from ave_models.arrays import Floats
 from ave_models.sound.features import SAMPLE_RATE
+from ave_models.sound.network import HEARD
 from ave_models.training.sound import foley
 from ave_models.training.sound.composer import compose
 from ave_models.training.sound.recordings import Recordings
-from ave_models.training.sound.studio import LENGTH, at_level, band_passed, in_room, log_uniform, replayed
+from ave_models.training.sound.studio import (
+    LENGTH,
+    at_level,
+    band_passed,
+    buzz,
+    drift,
+    in_room,
+    log_uniform,
+    replayed,
+    vocoded,
+)
+
+VOICES = ("dry", "room")
 
 Recipe = str
-"""The layers of a mix with spaces between: at most one of the voices `dry` and `room`, then `music` and `natural`."""
+"""The layers of a mix with spaces between: at most one of VOICES, then `music` and `natural`."""
+
+
+def is_heard(recipe: Recipe) -> list[bool]:
+    """The truth of each of HEARD."""
+    layers = recipe.split()
+    return [layers[0] in VOICES if name == "speech" else name in layers for name in HEARD]
 
 
 def _pick(rng: Generator, sounds: Sequence[Floats]) -> Floats:
-    return sounds[rng.integers(len(sounds))]
+    return sounds[int(rng.integers(len(sounds)))]
 
 
 def _voice(rng: Generator, recordings: Recordings) -> Floats:
     """Audiobooks are calm and even, so the pitch is raised and bent towards that of acted and excited speech."""
-    return replayed(rng, _pick(rng, recordings.speech), log_uniform(rng, 0.8, 1.35), rng.uniform(0, 0.15))
+    voice = replayed(rng, _pick(rng, recordings.speech), log_uniform(rng, 0.8, 1.35), rng.uniform(0, 0.15))
+    if rng.random() < 0.2:
+        shout = log_uniform(rng, 150, 420) * np.exp(rng.uniform(0.1, 0.25) * drift(rng, 5) + 0.02 * drift(rng, 60))
+        return vocoded(rng, voice, buzz(shout), rng.uniform(0.55, 1))
+    return voice
 
 
 def _dry(rng: Generator, recordings: Recordings) -> Floats:
@@ -43,6 +66,10 @@ def _room(rng: Generator, recordings: Recordings) -> Floats:
 
 def _music(rng: Generator, recordings: Recordings) -> Floats:
     return replayed(rng, _pick(rng, recordings.music), log_uniform(rng, 0.6, 1.6))
+
+
+def _composed(rng: Generator, recordings: Recordings) -> Floats:
+    return compose(rng, replayed(rng, _pick(rng, recordings.speech), rng.uniform(0.9, 1.15)))
 
 
 def _natural(rng: Generator, recordings: Recordings) -> Floats:
@@ -68,7 +95,7 @@ class Mixer:
         def several(make: Callable[[Generator, Recordings], Floats], share: float) -> list[Floats]:
             return [make(rng, recordings) for _ in range(round(count * share))]
 
-        music = several(_music, 0.3) + [compose(rng) for _ in range(count)]
+        music = several(_music, 0.3) + several(_composed, 1)
         natural = several(_natural, 0.6) + several(_foley, 0.6)
         return cls({"dry": several(_dry, 1), "room": several(_room, 1), "music": music, "natural": natural})
 
@@ -90,14 +117,16 @@ class Mixer:
     def mix(self, rng: Generator, recipe: Recipe, length: int) -> Floats:
         """The first layer leads. Natural sound that the recipe doesn't name may still be there, faintly."""
         lead, *beds = recipe.split()
-        spoken = lead in ("dry", "room")
+        spoken = lead in VOICES
         mix = at_level(self._stretch(rng, lead, length))
+        if spoken and rng.random() < 0.12:
+            mix += at_level(self._stretch(rng, lead, length), rng.uniform(-10, 0))
         if spoken and rng.random() < 0.4:
             mix *= _one_line(rng, mix)
         for bed in beds:
-            mix += at_level(self._stretch(rng, bed, length), rng.uniform(-22, 2) if spoken else rng.uniform(-12, 3))
+            mix += at_level(self._stretch(rng, bed, length), rng.uniform(-22, 5) if spoken else rng.uniform(-14, 0))
         if "natural" not in recipe and rng.random() < 0.6:
-            mix += at_level(self._stretch(rng, "natural", length), rng.uniform(-50, -30 if spoken else -12))
+            mix += at_level(self._stretch(rng, "natural", length), rng.uniform(-50, -30 if spoken else -9))
         if lead == "natural" and rng.random() < 0.4:
             mix += at_level(self._stretch(rng, "natural", length), rng.uniform(-20, 0))
         return mix

@@ -11,8 +11,10 @@ from ave_models.sound.features import SAMPLE_RATE
 
 HELD_OUT_TRACK = "Sugar_Plum"
 
-FOOTAGE_SPEECH = {"footage/blackjournal.mp4": [(0, 11), (11.6, 31), (32, 51), (52, 72)]}
-FOOTAGE_NATURAL = {
+Spans = dict[str, list[tuple[float, float]]]
+
+FOOTAGE_SPEECH: Spans = {"footage/blackjournal.mp4": [(0, 11), (11.6, 31), (32, 51), (52, 72)]}
+FOOTAGE_NATURAL: Spans = {
     "footage/cooking-vertical.mp4": [(0, 10), (10, 20), (20, 30), (30, 40), (40, 50), (50, 60)],
     "footage/football.mp4": [(12.5, 16.2), (17, 20), (43, 47)],
     "camera/karma.mp4": [(0, 12)],
@@ -38,13 +40,13 @@ def between(samples: Floats, start: float, end: float) -> Floats:
     return samples[round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)]
 
 
-def _stretches(data: Path, spans: dict[str, list[tuple[float, float]]]) -> list[Floats]:
+def _stretches(data: Path, spans: Spans) -> list[Floats]:
     sounds = {name: read_sound(data / name) for name in spans}
     return [between(sounds[name], *span) for name in spans for span in spans[name]]
 
 
 def load_recordings(data: Path, held_out: bool) -> Recordings:
-    """Every fourth speaker, every fourth ambience or effect and one track are held out. Each file has its own source."""
+    """Every fourth speaker, every fourth ambience or effect and one track are held out."""
 
     def share(*folders: str) -> list[Floats]:
         files = sorted(file for folder in folders for file in (data / "sound" / folder).iterdir())

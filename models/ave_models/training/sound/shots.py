@@ -34,7 +34,7 @@ SITUATIONS = (
         {"dry": 0.15, "dry natural": 0.28, "dry music": 0.09, "room": 0.15, "room natural": 0.25, "room music": 0.08},
         (0.86, 0.1, 0.03, 0.01, 0),
     ),
-    Situation("on-screen", 0.18, {"natural": 0.85, "natural music": 0.15}, (0.35, 0.06, 0.12, 0.45, 0.02)),
+    Situation("on-screen", 0.18, {"natural": 0.9, "natural music": 0.1}, (0.35, 0.06, 0.12, 0.45, 0.02)),
     Situation(
         "off-screen",
         0.13,

@@ -2,7 +2,8 @@
 
 import numpy as np
 from numpy.random import Generator
-from scipy import fft
+from numpy.typing import NDArray
+from scipy import fft, ndimage, signal
 
 from ave_models.arrays import Floats
 from ave_models.sound.features import EXCERPT_SECONDS, SAMPLE_RATE
@@ -66,3 +67,23 @@ def in_room(rng: Generator, stem: Floats, decay_seconds: float, direct_decibels:
     response = tail / np.linalg.norm(tail)
     response[0] = 10 ** (direct_decibels / 20)
     return at_level(fft.irfft(fft.rfft(stem) * fft.rfft(response, len(stem)), len(stem)))
+
+
+def buzz(hertz: Floats) -> Floats:
+    """A tone with equally strong harmonics up to 7 kHz, whose pitch follows `hertz`."""
+    phase = (np.cumsum(hertz, dtype=np.float64) / SAMPLE_RATE % 1 * np.pi).clip(1e-4, np.pi - 1e-4)
+    terms = 2 * (7000 // hertz) + 1
+    return at_level(np.sin(terms * phase) / np.sin(phase) - 1)
+
+
+def vocoded(rng: Generator, speech: Floats, tone: Floats, tempo: float) -> Floats:
+    """The words of `speech`, slowed to `tempo`, at the pitch of `tone`, to make a reading a shout or a song."""
+
+    def spectra(samples: Floats) -> NDArray[np.complexfloating]:
+        return signal.stft(samples, nperseg=512)[2]
+
+    words = ndimage.gaussian_filter1d(np.abs(spectra(speech)) ** 2, 3.5, axis=0)
+    words = words[:, (np.arange(words.shape[1]) * tempo).astype(int)]
+    voiced = words[:64].sum(axis=0) / (words.sum(axis=0) + 1e-12)
+    source = spectra(at_level(tone)) * voiced + spectra(rng.standard_normal(LENGTH, np.float32)) * (1.1 - voiced)
+    return at_level(signal.istft(source * words ** rng.uniform(0.35, 0.5))[1][:LENGTH])
