@@ -72,6 +72,7 @@ def xml(*sequences):
         EDL,
         "\ufeff" + EDL.replace("\n", "\r\n"),
         EDL.replace("\n", "\r"),
+        EDL.replace(".mov", ".mov\0"),
         EDL.replace("  ", "\t").replace("* ", "*"),
         EDL.replace("a.mov", "A.MOV.new.01").replace("b.mov", "b"),
         EDL.replace("FROM CLIP NAME: ", "FROM CLIP: D:\\Shoot\\"),
@@ -129,7 +130,7 @@ def test_a_reel_and_timecode_find_a_renamed_clip(read, add):
 def test_a_shortened_reel_counts_only_where_there_is_no_name(read, add):
     add("interview_anna.mov", timecode="01:00:00:00")
     times = ("INTERVIE", "01:00:01:00", "01:00:02:00")
-    assert outline(read(event(*times, "interview_ben"), name="Named").timeline) == [25]
+    assert outline(read(event(*times, "interview_ben"), name="Named", rate=Fraction(25)).timeline) == [25]
     assert outline(read(event(*times)).timeline) == [("interview_anna.mov", 25, 50)]
 
 

@@ -9,9 +9,10 @@ import pytest
 from lxml import etree, html
 
 from ave_desktop.core.errors import AveError
-from ave_desktop.core.shot import Pick
+from ave_desktop.core.shot import GroupKind, Pick
 from ave_desktop.core.timeline import Excerpt, Gap
-from ave_desktop.services.editing import mark
+from ave_desktop.services.catalogue import load_shots
+from ave_desktop.services.editing import mark, name_group, regroup
 from ave_desktop.services.exporting import TARGETS, export_shots, export_timeline
 from exchange.edits import NTSC, exported, saved
 from made import clip, stock
@@ -31,7 +32,9 @@ def shots(library, tmp_path):
 @pytest.fixture
 def awkward(library, tmp_path):
     [shot] = stock(library, clip(tmp_path / NAME, 50), tags=["size=cu"])
-    mark(library, [shot.id], note=NOTE, add=["red, wet", "@home"])
+    mark(library, [shot.id], note=NOTE, add=["@home"])
+    regroup(library, GroupKind.SCENE, [shot.id])
+    name_group(library, GroupKind.SCENE, load_shots(library, [shot.id])[0].scene.id, "red, wet")
     return saved(library, [Excerpt.of(shot)], name=TITLE)
 
 
@@ -55,7 +58,7 @@ def test_names_and_notes_stay_text_in_xml_and_otio(library, awkward):
     ]
     tree = etree.parse(exported(library, awkward, "final-cut"))
     assert (tree.find(".//asset").get("name"), tree.find(".//marker").get("value")) == (NAME, KEPT_NOTE)
-    assert set(tree.find(".//keyword").get("value").split(", ")) == {"Size: close-up", "red; wet", "@home"}
+    assert set(tree.find(".//keyword").get("value").split(", ")) == {"Size: close-up", "Scene: red; wet", "@home"}
     [read] = otio.adapters.read_from_file(str(exported(library, awkward, "otio"))).find_clips()
     assert (read.name, read.markers[0].comment) == (NAME, KEPT_NOTE)
 

@@ -74,6 +74,14 @@ def test_sound_stays_with_its_picture(library, tmp_path):
     assert 0 <= len(heard) - round(timeline.length / NTSC * 48000) < 1024
 
 
+def test_the_sound_of_a_long_excerpt_has_no_seam(library, tmp_path):
+    hum = tone(32, hertz=97.3)
+    clip = stocked(library, write_video(tmp_path / "long.mov", numbered(32, size=SIZE), 1, tracks=[hum]))
+    heard = sound(exported(library, saved(library, [Excerpt(clip, 0, 32)], 1), "mp4"))
+    around = slice(29 * 48000, 31 * 48000)
+    assert np.abs(heard[around] - hum[around] / np.sqrt(2)).max() < 0.02
+
+
 def test_a_still_of_another_shape_is_fitted_and_keeps_its_colour(library, takes, tmp_path):
     cv2.imwrite(str(tmp_path / "red.png"), np.full((301, 151, 3), (30, 60, 200), np.uint8))
     items = [Excerpt(stocked(library, takes[1]), 0, 1), Excerpt(stocked(library, tmp_path / "red.png"), 0, 5)]

@@ -12,6 +12,7 @@ from ave_desktop.core.errors import AveError
 from ave_desktop.core.timecode import Timecode
 from ave_desktop.exchange.edl import GENERATED_REELS, NO_REEL
 from ave_desktop.exchange.reading.cut import Budget, Cut, Labels, Source, Use, plain_path
+from ave_desktop.exchange.text import one_line
 
 MAX_LINE = 100_000
 _LABEL = re.compile(r"\d{1,2}([:;.]\d\d){2}[:;.,]\d{2,3}")
@@ -89,7 +90,7 @@ class EditList:
             for one in [one for one in own if one.times[0] == words[-1]] or own:
                 one.speed = float(words[-2].replace(",", "."))
         elif match := _STATEMENT.match(line):
-            key, value = match[1].upper(), match[2].strip()
+            key, value = match[1].upper(), one_line(match[2])
             if key == "TITLE" and not self._lines:
                 self.title = value
             elif key == "FCM":
