@@ -24,13 +24,17 @@ class Gauge:
     """Measures a run of frames block by block. Before the run, its first frame is taken to have stood still."""
 
     def __init__(self) -> None:
+        # glibc keeps twice as much freed memory as the largest block yet freed. Without this one, it hands every
+        # block's arrays back to the system, and faulting them in again takes a third as long as measuring them.
+        np.empty(16 << 20, np.uint8)
         self._tracker = Tracker()
         self._past: dict[str, Floats] = {}
 
     def measure(self, frames: Picture) -> Floats:
         """One row for each of a stack of RGB frames of SIZE."""
         colour = frames.astype(np.float32)
-        luma = cv2.cvtColor(colour.reshape(-1, SIZE[0], 3), cv2.COLOR_RGB2GRAY).reshape(frames.shape[:3])
+        grey = cv2.cvtColor(colour.reshape(-1, SIZE[0], 3), cv2.COLOR_RGB2GRAY)
+        luma = np.asarray(grey, np.float32).reshape(len(frames), SIZE[1], SIZE[0])
         edges = detail(luma)
         half = shrink(luma, 32, 18)
         coarse = shrink(half, 16, 9)

@@ -15,7 +15,7 @@ def shrink(stack: Floats, width: int, height: int) -> Floats:
     """Means over cells. The new size must divide the old one, or cells would straddle two frames."""
     tall = stack.reshape(-1, *stack.shape[2:])
     small = cv2.resize(tall, (width, height * len(stack)), interpolation=cv2.INTER_AREA)
-    return small.reshape(len(stack), height, width, *stack.shape[3:])
+    return np.asarray(small, np.float32).reshape(len(stack), height, width, *stack.shape[3:])
 
 
 def smooth(stack: Floats, size: int) -> Floats:

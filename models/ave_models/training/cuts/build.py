@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ave_models.cuts.network import WEIGHTS, Signs
+from ave_models.cuts.network import WEIGHTS
 from ave_models.shipped import save_weights
 from ave_models.training.cuts.evaluate import evaluate
 from ave_models.training.cuts.fit import fit_network
@@ -15,5 +15,5 @@ EPOCHS = 8
 def build(data: Path) -> str:
     """Trains and saves the weights, and returns their evaluation as Markdown."""
     lessons = make_lessons(load_material(data))
-    save_weights(WEIGHTS, fit_network(lessons, EPOCHS), {"answers": Signs._fields})
+    save_weights(WEIGHTS, fit_network(lessons, EPOCHS), {})
     return evaluate(data / "footage")

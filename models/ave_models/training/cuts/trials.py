@@ -35,9 +35,9 @@ def make_trials(dice: Dice, a: Glimpse, b: Glimpse) -> Iterator[Trial]:
     yield _mixed("Dissolve of 60 frames", a, b, _rise(60))
     yield _mixed("Wipe", a, b, _rise(count) > np.linspace(0, 1, a.shape[2])[:, None])
     hold = np.zeros((dice.between(1, 30), *a.shape[1:]))
-    fade = [a[:-count], a[-count:] * _rise(count)[::-1], hold, b[:count] * _rise(count), b[count:]]
+    fade: list[np.ndarray] = [a[:-count], a[-count:] * _rise(count)[::-1], hold, b[:count] * _rise(count), b[count:]]
     yield Trial("Fade through black", np.concatenate(fade), [(len(a) - count, len(a) + len(hold) + count)])
-    numbers = each(np.arange(len(a)))
+    numbers = each(np.arange(len(a), dtype=float))
     yield Trial("No boundary: untouched", a, [])
     yield Trial("No boundary: run of 5 frames", a[middle : middle + 5], [])
     yield Trial("No boundary: run of 26 frames", a[middle : middle + 26], [])
