@@ -44,7 +44,10 @@ def add_commands(commands: Commands) -> None:
 def protect_exclusions(arguments: Sequence[str]) -> list[str]:
     """`-size:cu` is part of a search, and argparse would take it for an option."""
     searching = "shots" in arguments or "bin" in arguments
-    return [f" {word}" if searching and re.match(r"-[^-]", word) and word != "-h" else word for word in arguments]
+    return [
+        f" {word}" if searching and re.match(r"-[^-]", word) and word not in ("-h", "-o") else word
+        for word in arguments
+    ]
 
 
 def typed_query(words: Iterable[str]) -> Query:

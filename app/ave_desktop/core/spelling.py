@@ -37,9 +37,9 @@ def letters(spelling: str) -> str:
     return spelling.replace("-", "").replace(" ", "")
 
 
-def finder(spelling: str, *, whole: bool = True) -> re.Pattern[str]:
-    """Finds one spelling, which has letters, in another. Unless `whole`, its last word may go on."""
+def finder(spelling: str, *, plural: bool = False) -> re.Pattern[str]:
+    """Finds one spelling, which has letters, as whole words of another; with `plural`, English plurals too."""
     joints = {" ": "[ -]", "-": "[ -]?"}
     first, *rest = ("-?".join(part) if part not in joints else joints[part] for part in re.split("([ -])", spelling))
     # Looking behind only after the first letter lets the engine skip ahead to that letter.
-    return re.compile(f"{first[0]}(?<![^ -].){first[1:]}{''.join(rest)}{'(?![^ -])' if whole else ''}")
+    return re.compile(f"{first[0]}(?<![^ -].){first[1:]}{''.join(rest)}{'(?:e?s)?' if plural else ''}(?![^ -])")

@@ -42,7 +42,7 @@ class LocalWordModel:
         return PhraseEmbedder(weights)
 
     def encode(self, text: str) -> Vector:
-        return self._embedder.embed(text)
+        return self._embedder.describe(text)
 
 
 class BackgroundWordModel:

@@ -1,6 +1,7 @@
 """When each word is spoken, from where Whisper's decoder listened as it wrote the word."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,13 @@ from ave_models.arrays import Floats
 
 STEPS_A_SECOND = 50
 _FULL_STOPS = tuple(".?!。？！؟।")
+_CLOSERS = '"”»」)'
 _LONG_PAUSE = 1.5
 _SMOOTHING = 7
+_ONSET = 0.4
+"""The share of its greatest attention at which a token begins."""
 _IDLE = 0.5
-"""The attention, in deviations from the mean, below which the time before and after the words belongs to none."""
+"""The attention, in deviations from the mean, below which a moment counts for no token more than for another."""
 
 
 class Spoken(NamedTuple):
@@ -24,54 +28,65 @@ class Spoken(NamedTuple):
     """In seconds."""
 
 
-def token_edges(attention: Floats) -> Floats:
-    """The second at which each token starts, then the last one's end. `attention` is (heads, tokens, steps)."""
-    standard = (attention - attention.mean(axis=(1, 2), keepdims=True)) / (
-        attention.std(axis=(1, 2), keepdims=True) + 1e-9
-    )
-    padded = np.pad(standard, ((0, 0), (0, 0), (_SMOOTHING // 2, _SMOOTHING // 2)), "edge")
+def token_times(attention: Floats) -> Floats:
+    """A row for each token, with its start and end in seconds. `attention` is (heads, tokens, steps)."""
+    mean, deviation = (measure(attention, axis=(1, 2), keepdims=True) for measure in (np.mean, np.std))
+    padded = np.pad((attention - mean) / (deviation + 1e-9), ((0, 0), (0, 0), (_SMOOTHING // 2,) * 2), "edge")
     heed = np.median(sliding_window_view(padded, _SMOOTHING, axis=2), axis=3).mean(axis=0)
-    heed = np.pad(heed, ((1, 1), (0, 0)), constant_values=_IDLE)
-    # The best path that stays on a token or moves to the next at each step.
-    best, moved = np.full(len(heed), -np.inf), np.zeros(heed.shape, bool)
+    edges = _best_path(np.pad(np.maximum(heed, _IDLE), ((1, 1), (0, 0)), constant_values=_IDLE))
+    times = []
+    for own, (start, end) in zip(heed, pairwise(edges), strict=True):
+        heeded = own[start:end] - own.min()  # The path gives a pause to the token after it.
+        times.append((start + np.argmax(heeded >= _ONSET * heeded.max()), end))
+    return np.array(times) / STEPS_A_SECOND
+
+
+def _best_path(gains: Floats) -> list[int]:
+    """The steps at which the most gainful path from the first row to the last moves down a row."""
+    best, moved = np.full(len(gains), -np.inf), np.zeros(gains.shape, bool)
     best[0] = 0
-    for step, gains in enumerate(heed.T):
+    for step, column in enumerate(gains.T):
         arriving = np.append(-np.inf, best[:-1])
         moved[:, step] = arriving > best
-        best = np.maximum(arriving, best) + gains
-    edges, row = np.zeros(len(heed)), len(heed) - 1
-    for step in reversed(range(heed.shape[1])):
-        if moved[row, step]:
-            edges[row], row = step, row - 1
-    return edges[1:] / STEPS_A_SECOND
+        best = np.maximum(arriving, best) + column
+    edges: list[int] = []
+    for step in reversed(range(gains.shape[1])):
+        if moved[-1 - len(edges), step]:
+            edges.append(step)
+    return edges[::-1]
 
 
 def timed_words(
-    tokens: Sequence[int], edges: Floats, decode: Callable[[Sequence[int]], str], spaced: bool
+    tokens: Sequence[int], times: Floats, decode: Callable[[Sequence[int]], str], spaced: bool
 ) -> list[Spoken]:
-    """In a language that isn't `spaced`, each token that completes a character counts as a word."""
+    """In a language that isn't `spaced`, each token that completes a character is a word, but for Latin letters."""
     words: list[Spoken] = []
     first = 0
     for last in range(1, len(tokens) + 1):
         piece = decode(tokens[first:last])
         if piece.endswith("\ufffd") and last - first < 4:  # Part of a character, which has four bytes at most.
             continue
-        start, end, first = float(edges[first]), float(edges[last]), last
-        sounded = any(map(str.isalnum, piece))
-        if not words or ((piece[:1] == " " or (sounded and not spaced)) and _is_sounded(words[-1])):
+        start, end, first = float(times[first, 0]), float(times[last - 1, 1]), last
+        sounded, before = any(map(str.isalnum, piece)), words[-1].text[-1:] if words else ""
+        apart = piece[:1] == " " or (sounded and not spaced and not (before + piece).isascii())
+        if not words or (apart and _is_sounded(words[-1])):
             words.append(Spoken(piece, start, end))
         else:
             word = words.pop()
             start = word.start if _is_sounded(word) else start
             words.append(Spoken(word.text + piece, start, end if sounded else word.end))
-    return [_without_pause(word) for word in words if _is_sounded(word)]
+    return list(filter(_is_sounded, words))
 
 
 def sentences(words: Sequence[Spoken]) -> list[list[Spoken]]:
     """A long pause ends one too."""
     found: list[list[Spoken]] = []
     for before, word in zip([None, *words], words, strict=False):
-        if before is None or before.text.endswith(_FULL_STOPS) or word.start - before.end > _LONG_PAUSE:
+        if (
+            before is None
+            or before.text.rstrip(_CLOSERS).endswith(_FULL_STOPS)
+            or word.start - before.end > _LONG_PAUSE
+        ):
             found.append([])
         found[-1].append(word)
     return found
@@ -79,8 +94,3 @@ def sentences(words: Sequence[Spoken]) -> list[list[Spoken]]:
 
 def _is_sounded(word: Spoken) -> bool:
     return any(map(str.isalnum, word.text))
-
-
-def _without_pause(word: Spoken) -> Spoken:
-    """The path gives a pause to the word after it."""
-    return word._replace(start=max(word.start, word.end - 0.4 - 0.1 * len(word.text.encode())))

@@ -11,7 +11,6 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from ave_models.arrays import Floats
-from ave_models.grouping.look import unit
 
 LENGTH, HEADS, DEPTH = 64, 12, 12
 """Every text is padded or cut to LENGTH tokens, as in training."""
@@ -28,6 +27,12 @@ class PhraseEmbedder:
         self._file = safe_open(weights, "np")
         names = (name for name in self._file.keys() if name.startswith(_PREFIX) and name != _VOCABULARY)  # noqa: SIM118
         self._weights = {name.removeprefix(_PREFIX): self._file.get_tensor(name) for name in names}
+        self._nothing = self.embed("")
+
+    def describe(self, text: str) -> Floats:
+        """What `relevance.shows` takes: the embedding, then how general the words are, from 0 to 1."""
+        embedding = self.embed(text)
+        return np.append(embedding, embedding @ self._nothing)
 
     def embed(self, text: str) -> Floats:
         """At unit length. The network was trained on lower case."""
@@ -38,7 +43,8 @@ class PhraseEmbedder:
             x = x + self._attend(self._norm(x, f"{block}layer_norm1"), f"{block}self_attn.")
             hidden = self._linear(self._norm(x, f"{block}layer_norm2"), f"{block}mlp.fc1")
             x = x + self._linear(_gelu(hidden), f"{block}mlp.fc2")
-        return unit(self._linear(self._norm(x[-1], "final_layer_norm"), "head"))
+        pooled = self._linear(self._norm(x[-1], "final_layer_norm"), "head")
+        return pooled / np.linalg.norm(pooled)
 
     def _attend(self, x: Floats, layer: str) -> Floats:
         query, key, value = (

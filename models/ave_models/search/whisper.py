@@ -14,15 +14,15 @@ from tokenizers import Tokenizer
 from torch import Tensor
 
 from ave_models.arrays import Floats
-from ave_models.search.alignment import STEPS_A_SECOND, Spoken, timed_words, token_edges
+from ave_models.search.alignment import STEPS_A_SECOND, Spoken, timed_words, token_times
 from ave_models.search.loading import load_network
 from ave_models.sound.spectrum import SAMPLE_RATE
 
 UNSPACED = ("<|zh|>", "<|ja|>", "<|th|>", "<|lo|>", "<|my|>", "<|km|>")
 SAME_LANGUAGE = 2.0
 """Added to the logit of the language last heard, since a few words may sound like any."""
-MOST_SILENCE = 0.6
-LEAST_LOG_ODDS = -1.0
+MOST_DOUBT, MOST_DOUBT_OF_FEW, FEW_TOKENS = 1.2, 0.9, 8
+"""Doubt is the probability of no speech less the mean log probability of the tokens. What is invented is short."""
 MOST_TOKENS = 440
 
 
@@ -57,19 +57,15 @@ class Whisper:
             encoder_outputs=heard, decoder_input_ids=self._ids(self._settings.decoder_start_token_id)
         )
         logits = opening.logits[0, -1].float().cpu()
-        self.silence = float(logits.softmax(0)[self._settings.no_timestamps_token_id - 1])
+        silence = float(logits.softmax(0)[self._settings.no_timestamps_token_id - 1])
         languages = self._settings.lang_to_id
         language = max(languages, key=lambda name: logits[languages[name]] + SAME_LANGUAGE * (name == earlier))
         steps = len(samples) * STEPS_A_SECOND // SAMPLE_RATE
-        tokens, self.log_odds = self._write(
-            heard, opening.cache, languages[language], min(steps // 2, MOST_TOKENS)
-        )
-        if not tokens or self.silence > MOST_SILENCE or self.log_odds < LEAST_LOG_ODDS:
+        tokens, log_odds = self._write(heard, opening.cache, languages[language], min(steps // 2, MOST_TOKENS))
+        if not tokens or silence - log_odds > (MOST_DOUBT if len(tokens) > FEW_TOKENS else MOST_DOUBT_OF_FEW):
             return [], earlier
-        self.attention = self._attention(heard.last_hidden_state[0, :steps], len(tokens))
-        edges = token_edges(self.attention)
-        self.tokens = tokens
-        return timed_words(tokens, edges, self._tokenizer.decode, language not in UNSPACED), language
+        times = token_times(self._attention(heard.last_hidden_state[0, :steps], len(tokens)))
+        return timed_words(tokens, times, self._tokenizer.decode, language not in UNSPACED), language
 
     def _ids(self, *tokens: int) -> Tensor:
         return torch.tensor([tokens], device=self._network.device)

@@ -13,7 +13,7 @@ from ave_desktop.services.analysis.version import analysis_version
 from ave_desktop.services.catalogue import Catalogue
 from ave_desktop.services.matching.match import Matches, best_samples
 from ave_desktop.services.word_models import WordModel
-from ave_models.search.relevance import caption, resembles, shows
+from ave_models.search.relevance import shows
 
 
 class Pictured(NamedTuple):
@@ -33,7 +33,7 @@ def showing(library: Library, phrases: Sequence[str], words: WordModel | None) -
     vectors, problem = {}, None
     for phrase in phrases:
         try:
-            vectors[phrase] = _vector(library, caption(phrase), None if problem else words)
+            vectors[phrase] = _vector(library, " ".join(phrase.lower().split()), None if problem else words)
         except CancelledError:
             raise
         except AveError as error:
@@ -58,6 +58,8 @@ def _vector(library: Library, text: str, words: WordModel | None) -> Vector:
 
 def resembling(library: Library, catalogue: Catalogue, shot_ids: Sequence[str]) -> Pictured:
     """A shot stands for the sample nearest to its poster, and is its own best match."""
+    from ave_models.search.likeness import resembles  # It brings OpenCV, which other searches do without.
+
     shots = {value: catalogue.shot(int(value)) for value in shot_ids}
     features = library.analyses.features("look", analysis_version(), [shot.id for shot in shots.values()])
     looks, notices = {}, []

@@ -34,8 +34,8 @@ def field_test(term: Term) -> Callable[[Shot], bool]:
 
 
 def mentioning(shots: Iterable[Shot], words: str) -> list[int]:
-    """The shots whose clip's name, note and keywords hold, between them, a word that begins with each of these."""
-    patterns = [finder(word, whole=False) for word in spell(words).split()]
+    """The shots whose clip's name, note and keywords hold each of the words between them."""
+    patterns = [finder(word, plural=True) for word in spell(words).split()]
 
     @cache
     def holds(*texts: str) -> bool:
