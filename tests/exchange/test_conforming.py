@@ -160,8 +160,9 @@ def test_an_edl_whose_clips_differ_in_rate_needs_one(read, add):
 
 def test_a_timeline_is_never_replaced(library, read):
     read(EDL)
+    assert read(EDL.replace("b.mov", "a.mov")).timeline.name == "Rough (2)"
     with pytest.raises(AveError, match="already"):
-        read(EDL.replace("b.mov", "a.mov"))
+        read(EDL, name="Rough")
     assert outline(load_timeline(library, "Rough")) == ROUGH
 
 

@@ -17,7 +17,7 @@ def test_a_timeline_goes_out_and_comes_back(ave, ids, tmp_path):
     assert ave("export", "Cut", "--to", "edl", "-o", out)["files"] == [str(out)]
     assert "--force" in ave("export", "Cut", "--to", "edl", "-o", out, status=1)
     ave("export", "Cut", "--to", "edl", "-o", out, "--force")
-    assert "--name" in ave("timeline", "import", out, status=1)
+    assert ave("timeline", "import", out)["name"].endswith(" (2)")
     assert ave("timeline", "import", out, "--name", "Back")["unmatched"] == []
     assert ave("timeline", "show", "Back") == shown
 

@@ -1,7 +1,7 @@
 """Commands that correct and annotate shots."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from ave_desktop.cli.commands import Commands, add_command, add_family, number, text
@@ -13,7 +13,7 @@ from ave_desktop.core.errors import UsageError
 from ave_desktop.core.shot import GroupKind, Hit, Pick
 from ave_desktop.core.vocabulary import parse_tag
 from ave_desktop.library.library import Library
-from ave_desktop.services import editing
+from ave_desktop.services import editing, recutting
 from ave_desktop.services.catalogue import load_shots
 
 PREDICTED = "auto"
@@ -36,9 +36,9 @@ def add_commands(commands: Commands) -> None:
 
     actions = add_family(commands, "cut", "Correct where shots begin and end")
     for name, summary, service, second in (
-        ("split", "Split a shot, so that a new one begins at FRAME of the clip", "split_shot", "FRAME"),
-        ("merge", "Merge a shot with its neighbour", "merge_shots", "OTHER"),
-        ("move", "Move the cut that begins a shot to FRAME of the clip", "move_cut", "FRAME"),
+        ("split", "Split a shot, so that a new one begins at FRAME of the clip", recutting.split_shot, "FRAME"),
+        ("merge", "Merge a shot with its neighbour", recutting.merge_shots, "OTHER"),
+        ("move", "Move the cut that begins a shot to FRAME of the clip", recutting.move_cut, "FRAME"),
     ):
         parser = add_command(actions, name, summary, partial(_recut, service))
         parser.add_argument("id", metavar="ID", type=number)
@@ -84,11 +84,9 @@ def _mark(library: Library, options: Namespace) -> None:
     _show(library, options, options.ids)
 
 
-def _recut(service: str, library: Library, options: Namespace) -> int:
-    from ave_desktop.services import recutting
-
+def _recut(service: Callable[[Library, int, int], object], library: Library, options: Namespace) -> int:
     (shot,) = load_shots(library, [options.id])
-    getattr(recutting, service)(library, options.id, options.second)
+    service(library, options.id, options.second)
     return 0 if shot.clip.status is Status.OFFLINE else run_import(library, options, [shot.clip.path])
 
 

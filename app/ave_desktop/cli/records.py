@@ -57,7 +57,7 @@ HIT_COLUMNS: Columns = {
     "clip": lambda hit: hit.shot.clip.name,
     "in": lambda hit: hit.shot.clip.timecode_at(hit.shot.start_frame),
     "length": lambda hit: "still" if hit.shot.clip.still else running_time(hit.shot.duration),
-    **{a.short: lambda hit, name=a.name: hit.shot.tags[name] or "-" for a in ATTRIBUTES.values()},  # type: ignore[misc]
+    **{a.short: lambda hit, name=a.name: hit.shot.tags[name] or "-" for a in ATTRIBUTES.values()},
     "setup": lambda hit: hit.shot.setup and (hit.shot.setup.name or hit.shot.setup.id),
     "scene": lambda hit: hit.shot.scene and (hit.shot.scene.name or hit.shot.scene.id),
     "match at": lambda hit: None if hit.frame is None else hit.shot.clip.timecode_at(hit.frame),

@@ -90,6 +90,9 @@ class Clip:
     status: Status = Status.READY
     reason: str | None = None
 
+    def __hash__(self) -> int:
+        return hash((self.id, self.frames))  # Quick: clips are keys for every picture that is drawn.
+
     @property
     def name(self) -> str:
         return printable(self.path.name)

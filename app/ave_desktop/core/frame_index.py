@@ -45,7 +45,8 @@ class FrameIndex:
     def rate(self, claimed: Fraction | None) -> Fraction:
         """The usual rate as measured; the header's claim only where the timestamps bear it out."""
         steps = np.diff(self.stamps[: max(len(self), 2)])  # A file may end its last frame at any moment.
-        usual = np.sort(steps)[(len(steps) - 1) // 2]
+        quick, middle = np.sort(steps)[[len(steps) // 5, (len(steps) - 1) // 2]]
+        usual = quick if middle >= 1.75 * quick else middle  # Phones and screen recorders drop frames from their rate.
         steady = steps[np.abs(steps - usual) <= max(usual / 4, usual > 3)]
         ticks = int(steady.sum())
         measured = len(steady) / (ticks * self.time_base)

@@ -10,7 +10,13 @@ class LutRules:
     folders: Mapping[Path, Path] = field(default_factory=dict)
     cameras: Mapping[str, Path] = field(default_factory=dict)
 
+    def rule_for(self, path: Path, camera: str | None) -> Path | str | None:
+        """The nearest folder that has a LUT, else the camera if it has one."""
+        folders = (folder for folder in (path, *path.parents) if folder in self.folders) if self.folders else iter(())
+        return next(folders, camera if camera in self.cameras else None)
+
+    def cube(self, target: Path | str | None) -> Path | None:
+        return self.folders.get(target) if isinstance(target, Path) else self.cameras.get(target or "")
+
     def choose(self, path: Path, camera: str | None) -> Path | None:
-        """The nearest folder's, else the camera's."""
-        by_folder = (self.folders[folder] for folder in (path, *path.parents) if folder in self.folders)
-        return next(by_folder, self.cameras.get(camera or "")) if self.folders or self.cameras else None
+        return self.cube(self.rule_for(path, camera))

@@ -37,6 +37,10 @@ class Excerpt:
     def end(self) -> Fraction:
         return self.clip.seconds(self.end_frame)
 
+    @property
+    def middle_frame(self) -> int:
+        return min((self.start_frame + self.end_frame) // 2, self.clip.frames - 1)
+
     def length(self, rate: Fraction) -> int:
         """In frames of a timeline. Rounded down, so that it never runs past the last frame."""
         return max(floor((self.end - self.start) * rate), 1)
@@ -90,6 +94,13 @@ class Timeline:
         """The place between items that is closest to that frame, as an index for inserting."""
         index = self.index_at(frame)
         return index + (index < len(self.items) and 2 * frame >= self.edges[index] + self.edges[index + 1])
+
+    def place_for(self, frame: int) -> tuple[int, int]:
+        """Where a shot that is put at that frame goes, and how many items it replaces: a gap, or none."""
+        index = self.index_at(frame)
+        if index < len(self.items) and isinstance(self.items[index], Gap):
+            return index, 1
+        return self.nearest_cut(frame), 0
 
     def source_at(self, frame: int) -> tuple[Clip, int] | None:
         index = self.index_at(frame)

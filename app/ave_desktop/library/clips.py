@@ -41,6 +41,12 @@ def clip_values(clip: Clip) -> dict[str, Any]:
     return {name: getattr(clip, name) for name in _FIELDS}
 
 
+def _clip(row: Row) -> Clip:
+    values = {name: getattr(row, name) for name in _FIELDS}
+    values["audio_channels"] = tuple(values["audio_channels"])
+    return Clip(id=row.id, status=Status.DAMAGED if row.reason else Status.READY, **values)
+
+
 def touch(connection: Connection, clip_ids: Iterable[int]) -> None:
     connection.execute(update(clips).where(among(clips.c.id, clip_ids)).values(revision=clips.c.revision + 1))
 
@@ -71,15 +77,7 @@ class Clips:
     def load(self, ids: Iterable[int]) -> dict[int, Clip]:
         """Each at the path where it was last seen."""
         with self._database.reading() as connection:
-            rows = connection.execute(select(clips).where(among(clips.c.id, ids))).mappings()
-            return {
-                row["id"]: Clip(
-                    **{name: row[name] for name in _FIELDS} | {"audio_channels": tuple(row["audio_channels"])},
-                    id=row["id"],
-                    status=Status.DAMAGED if row["reason"] else Status.READY,
-                )
-                for row in rows
-            }
+            return {row.id: _clip(row) for row in connection.execute(select(clips).where(among(clips.c.id, ids)))}
 
     def copies(self, ids: Iterable[int]) -> dict[int, list[FileState]]:
         found = defaultdict(list)

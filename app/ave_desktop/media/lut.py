@@ -28,7 +28,7 @@ class Lut:
         """16-bit RGB to 8-bit RGB."""
         rgb = codes.astype(np.float32) / 65535
         if self.curves is not None:
-            inputs = np.linspace(*self.curves_range, len(self.curves))
+            inputs = np.linspace(self.curves_range[0], self.curves_range[1], len(self.curves))
             channels = [np.interp(rgb[..., c], inputs[:, c], self.curves[:, c]) for c in range(3)]
             rgb = np.stack(channels, axis=-1).astype(np.float32)
         if self.cube is not None:

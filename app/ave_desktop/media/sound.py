@@ -62,7 +62,10 @@ class SoundReader:
                         if abs(stated - places.setdefault(track, stated)) > self._rate / 20:
                             places[track] = stated
                     for block in resamplers[track].resample(frame):
-                        yield places.setdefault(track, 0), block.to_ndarray().reshape(-1, self._channels)
+                        yield (
+                            places.setdefault(track, 0),
+                            np.asarray(block.to_ndarray(), np.float32).reshape(-1, self._channels),
+                        )
                         places[track] += block.samples
             if places.get(track, 0) >= count:
                 del resamplers[track]

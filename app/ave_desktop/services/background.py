@@ -50,9 +50,10 @@ class BackgroundWork:
         with suppress(OSError):
             self._pipe.send(None)
 
-    def close(self) -> None:
-        """Ends it at once if it is still running, which is safe: the library only ever holds whole steps."""
+    def close(self, patience: float = 0) -> None:
+        """Ends it if it hasn't stopped in so many seconds, which is safe: the library only ever holds whole steps."""
         self._pipe.close()
+        self._process.join(patience)
         self._process.kill()
         self._process.join()
 

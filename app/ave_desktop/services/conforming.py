@@ -70,11 +70,13 @@ def import_timeline(
     except AveError as error:
         raise type(error)(f"{printable(path.name)} can't be imported. {error}") from error
     title = name or clean_name((one_line(cut.title) or one_line(path.stem))[:MAX_NAME])
-    timeline = Timeline(title, cut.rate, tuple(items))
     report(Progress(f"Saving {title}"))
     with library.writing():
-        if title in library.timelines.names():
-            raise AveError(f"There is a timeline “{title}” already. Import this one under another name, with --name.")
+        taken = library.timelines.names()
+        if name in taken:
+            raise AveError(f"There is a timeline “{name}” already. Import this one under another name, with --name.")
+        versions = (title, *(f"{title[: MAX_NAME - 10]} ({number})" for number in range(2, len(taken) + 2)))
+        timeline = Timeline(next(free for free in versions if free not in taken), cut.rate, tuple(items))
         change_timeline(library, None, timeline)
     return ConformResult(timeline, unmatched, inexact)
 

@@ -51,10 +51,11 @@ def uncorrect(library: Library, shot_ids: Sequence[int], attributes: Sequence[st
 def mark(
     library: Library, shot_ids: Sequence[int], *, add: Iterable[str] = (), remove: Iterable[str] = (), **marks: Any
 ) -> Undoable:
-    """Sets `rating`, `pick` or `note`, and adds and removes keywords."""
+    """Sets `rating`, `pick` or `note`, and adds and removes keywords. Commas separate those, as they do in NLEs."""
     if len(marks.get("note", "")) > MAX_NOTE:
         raise UsageError(f"A note takes {MAX_NOTE:,} characters at most.")
-    added, removed = [clean_name(word) for word in add], {word.strip().casefold() for word in remove}
+    added = [clean_name(word) for listed in add for word in listed.split(",") if word.strip()]
+    removed = {word.strip().casefold() for listed in remove for word in listed.split(",")}
 
     def keywords(shot: Shot) -> tuple[str, ...]:
         spellings: dict[str, str] = {}

@@ -1,5 +1,6 @@
 """Viewing LUTs for log footage. They colour the screen and what the models see, never the footage."""
 
+import os
 from pathlib import Path
 
 from ave_desktop.library.library import Library
@@ -11,7 +12,6 @@ def set_lut(library: Library, target: Path | str, cube: Path | None) -> Undoable
     """For a folder or a camera's name; None takes it off. The next import analyses the affected clips again."""
     if cube:
         read_lut(cube)
-    rules = library.settings.luts()
-    target = target.absolute() if isinstance(target, Path) else target
-    before = rules.folders.get(target) if isinstance(target, Path) else rules.cameras.get(target)
+    target = Path(os.path.normpath(target.absolute())) if isinstance(target, Path) else target
+    before = library.settings.luts().cube(target)
     return Swap(lambda path: library.settings.set_lut(target, path), before, cube and cube.absolute()).made()

@@ -5,10 +5,8 @@ from ave_desktop.core.errors import AveError
 from ave_desktop.core.shot import Shot
 from ave_desktop.library.library import Library
 from ave_desktop.library.recuts import Thumbnailer
-from ave_desktop.media.pictures import THUMBNAIL_BOX, thumbnail
 from ave_desktop.services.catalogue import load_shots
 from ave_desktop.services.editing import Undoable
-from ave_desktop.services.frames import FrameSource
 
 
 def split_shot(library: Library, shot_id: int, frame: int) -> Undoable:
@@ -48,6 +46,9 @@ def _require_inside(frame: int, first: Shot, last: Shot) -> None:
 
 def _thumbnailer(clip: Clip) -> Thumbnailer:
     def jpeg(frame: int) -> bytes:
+        from ave_desktop.media.pictures import THUMBNAIL_BOX, thumbnail  # Slow to load, and seldom needed.
+        from ave_desktop.services.frames import FrameSource
+
         with FrameSource() as frames:
             return thumbnail(frames.picture(clip, frame, THUMBNAIL_BOX))
 

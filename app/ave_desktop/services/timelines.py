@@ -8,15 +8,16 @@ from ave_desktop.core.errors import AveError
 from ave_desktop.core.timeline import Item, Timeline
 from ave_desktop.core.words import clean_name
 from ave_desktop.library.library import Library
-from ave_desktop.services.catalogue import locate
+from ave_desktop.services.catalogue import Catalogue, locate
 from ave_desktop.services.editing import Swap, Undoable
 
 DEFAULT_RATE = Fraction(25)
 """Of a timeline that has no footage yet."""
 
 
-def find_timeline(library: Library, name: str) -> Timeline | None:
-    return library.timelines.load(name.strip(), lambda ids: locate(library, ids))
+def find_timeline(library: Library, name: str, catalogue: Catalogue | None = None) -> Timeline | None:
+    """A catalogue that is up to date saves looking for the clips on their drives."""
+    return library.timelines.load(name.strip(), lambda ids: catalogue.clips if catalogue else locate(library, ids))
 
 
 def load_timeline(library: Library, name: str) -> Timeline:
@@ -32,7 +33,15 @@ def empty_timeline(name: str) -> Timeline:
 
 def change_timeline(library: Library, before: Timeline | None, after: Timeline | None) -> Undoable:
     """Makes, edits, renames or deletes one. It refuses if another program has changed that timeline meanwhile."""
+    return _swap(library, before, after).made()
 
+
+def added_timeline(library: Library, timeline: Timeline) -> Undoable:
+    """For one that has been saved already."""
+    return _swap(library, None, timeline)
+
+
+def _swap(library: Library, before: Timeline | None, after: Timeline | None) -> Swap:
     def put(step: tuple[Timeline | None, Timeline | None]) -> None:
         old, new = step
         with library.writing():
@@ -45,7 +54,7 @@ def change_timeline(library: Library, before: Timeline | None, after: Timeline |
                     raise AveError(f"There is a timeline “{new.name}” already.")
                 library.timelines.save(new)
 
-    return Swap(put, (after, before), (before, after)).made()
+    return Swap(put, (after, before), (before, after))
 
 
 def rename_timeline(library: Library, timeline: Timeline, name: str) -> Undoable:

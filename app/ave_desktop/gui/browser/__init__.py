@@ -1,0 +1,1 @@
+"""The shots that the search finds, as a grid or a list."""

@@ -1,0 +1,145 @@
+"""The grid and the list, their selection, and what shows when they are empty."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QStackedWidget, QWidget
+
+from ave_desktop.core.query import Query
+from ave_desktop.core.shot import Hit, Shot
+from ave_desktop.gui.browser.finder import Finder
+from ave_desktop.gui.browser.grid import ShotGrid
+from ave_desktop.gui.browser.model import HitModel
+from ave_desktop.gui.browser.table import ShotTable
+from ave_desktop.gui.images import Images
+from ave_desktop.gui.session import Session
+from ave_desktop.gui.widgets import CENTRE, STRETCH, button, column, holder, label, row
+
+
+class Browser(QWidget):
+    selection_changed = Signal()
+    picked = Signal(object)
+    """The Hit that the editor has just moved to."""
+    opened = Signal()
+    import_wanted = Signal()
+
+    def __init__(self, session: Session, finder: Finder, thumbnails: Images, scrubber: Images) -> None:
+        super().__init__()
+        self._session, self._finder, self.hits = session, finder, HitModel()
+        self.grid, self.table = ShotGrid(self.hits, thumbnails, scrubber), ShotTable(self.hits, thumbnails)
+        self._selection = self.grid.selectionModel()
+        self.table.setSelectionModel(self._selection)
+        self.view: QAbstractItemView = self.grid
+        self.selected: list[Shot] = []
+        self._importing = self._restoring = False
+        self._shown_query = finder.query
+        self.headline, self._advice = label(role="headline"), label(role="muted", wrap=True)
+        self._choose = button("Choose a folder…", self.import_wanted.emit, "primary")
+        self._clear = button("Clear the search", lambda: finder.find(Query()))
+        for text in (self.headline, self._advice):
+            text.setAlignment(CENTRE)
+        choices = row(STRETCH, self._choose, self._clear, STRETCH)
+        self._empty = holder(
+            column(STRETCH, self.headline, self._advice, choices, STRETCH, margin=40, spacing=12), "well"
+        )
+        self.notice = label(role="notice", wrap=True)
+        self._objection = ""
+        self._pages, self._page = QStackedWidget(), self._empty
+        for page in (self._empty, self.grid, self.table):
+            self._pages.addWidget(page)
+        self.setLayout(column(self.notice, self._pages, spacing=0))
+        for view in (self.grid, self.table):
+            view.setFrameShape(QFrame.Shape.NoFrame)
+            view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+            view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+            view.setTabKeyNavigation(False)
+            view.doubleClicked.connect(self.opened)
+            view.pressed.connect(self._pick)
+        self._selection.selectionChanged.connect(self._note_selection)
+        self._selection.currentRowChanged.connect(self._pick)
+        finder.answered.connect(self._show_results)
+        self._show_page()
+
+    @property
+    def current(self) -> Hit | None:
+        index = self._selection.currentIndex()
+        return self.hits.hit(index.row()) if index.isValid() else None
+
+    def show_list(self, as_list: bool) -> None:
+        self.view = self.table if as_list else self.grid
+        self._show_page()
+        self.view.scrollTo(self._selection.currentIndex())
+        self.focus()
+
+    def set_importing(self, importing: bool) -> None:
+        self._importing = importing
+        self._show_page()
+
+    def object(self, objection: str) -> None:
+        self._objection = objection
+        self._show_page()
+
+    def focus(self) -> None:
+        self._page.setFocus()
+
+    def select(self, shot_ids: Sequence[int], current: int | None = None) -> None:
+        rows = sorted(self._finder.rows[id_] for id_ in shot_ids if id_ in self._finder.rows)
+        selection, last = QItemSelection(), self.hits.columnCount() - 1
+        for _, pairs in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+            run = [place for _, place in pairs]
+            selection.select(self.hits.index(run[0], 0), self.hits.index(run[-1], last))
+        flags = QItemSelectionModel.SelectionFlag
+        if (place := self._finder.rows.get(current or 0, rows[0] if rows else None)) is not None:
+            self._selection.setCurrentIndex(self.hits.index(place, 0), flags.NoUpdate)
+        self._selection.select(selection, flags.ClearAndSelect)
+
+    def _show_results(self) -> None:
+        """The selection and the place on screen stay as they were, as far as the new results allow."""
+        ids, current, place = [shot.id for shot in self.selected], self.current, self._selection.currentIndex().row()
+        same_search, self._shown_query = self._shown_query == self._finder.query, self._finder.query
+        scrolled = self.view.verticalScrollBar().value()
+        self._restoring = True
+        self.hits.show(self._finder.arrangement)
+        self.select(ids, current and current.shot.id)
+        self._restoring = False
+        if same_search and ids and not self._selection.hasSelection() and self.hits.rowCount():
+            # The editor's change took the shot out of the results. The next one is where work goes on.
+            self.select([self.hits.hit(min(max(place, 0), self.hits.rowCount() - 1)).shot.id])
+        self._show_page()
+        self.view.verticalScrollBar().setValue(scrolled if same_search else 0)
+        self._note_selection()
+
+    def _show_page(self) -> None:
+        has_footage = bool(self._session.catalogue.clips)
+        if has_footage:
+            words = ("No shots match", "Nothing in the library meets all of this search. Try fewer words or tags.")
+        elif self._importing:
+            words = ("Analysing your footage", "Shots appear here clip by clip.")
+        else:
+            words = (
+                "Drop a folder of footage here",
+                "It is split into shots, tagged, and grouped into setups and scenes.\n"
+                "Your files are only read, and nothing leaves this machine.",
+            )
+        settled = self._session.loaded and not (has_footage and not self._shown_query.terms)
+        self.headline.setText(words[0] if settled else "")
+        self._advice.setText(words[1] if settled else "")
+        self._choose.setVisible(settled and not has_footage and not self._importing)
+        self._clear.setVisible(settled and has_footage)
+        focused, self._page = self._page.hasFocus(), self.view if self.hits.rowCount() else self._empty
+        self._pages.setCurrentWidget(self._page)
+        if focused:
+            self.focus()
+        self.notice.setText(self._objection or self._finder.found.notice or "")
+        self.notice.setVisible(bool(self.notice.text()))
+
+    def _note_selection(self) -> None:
+        if not self._restoring:
+            spans = (range(span.top(), span.bottom() + 1) for span in self._selection.selection().toList())
+            self.selected = [self.hits.hit(place).shot for place in sorted({p for span in spans for p in span})]
+            self.selection_changed.emit()
+
+    def _pick(self) -> None:
+        if not self._restoring and self.current:
+            self.picked.emit(self.current)

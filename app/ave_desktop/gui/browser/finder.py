@@ -1,0 +1,69 @@
+"""Keeps the results of the current search up to date."""
+
+from PySide6.QtCore import QObject, Signal
+
+from ave_desktop.core.query import Query
+from ave_desktop.gui.session import Session
+from ave_desktop.gui.tasks import Lane
+from ave_desktop.services.arranging import Arrangement, arrange
+from ave_desktop.services.search import Found, search
+from ave_desktop.services.word_models import BackgroundWordModel
+
+
+class Finder(QObject):
+    asked = Signal()
+    answered = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, self._words, self._lane = session, BackgroundWordModel(), Lane(self)
+        self.query, self.sorting = Query(), "order"
+        self.grouping: str | None = "clip"
+        self.found, self.arrangement = Found([], {}), Arrangement()
+        self.rows: dict[int, int] = {}
+        """Each shot's place in the arrangement."""
+        self._stale = False
+        self._lane.failed.connect(session.complained)
+        session.catalogue_changed.connect(self.refresh)
+
+    @property
+    def busy(self) -> bool:
+        return self._lane.busy
+
+    def close(self) -> None:
+        self._lane.drop()
+        self._words.close()
+        self._lane.close()
+
+    def find(self, query: Query) -> None:
+        self.query = query
+        self._start()
+        self.asked.emit()
+
+    def arrange(self, sorting: str, grouping: str | None) -> None:
+        self.sorting, self.grouping = sorting, grouping
+        self._start()
+
+    def refresh(self) -> None:
+        """Lets a running search finish first, or a busy import would keep any from ever showing."""
+        self._stale = self._lane.busy
+        if not self._stale:
+            self._start()
+
+    def _start(self) -> None:
+        library, catalogue = self._session.library, self._session.catalogue
+        query, sorting, grouping = self.query, self.sorting, self.grouping
+
+        def work() -> tuple[Found, Arrangement, dict[int, int]]:
+            found = search(library, catalogue, query, words=self._words)
+            arranged = arrange(found.hits, sorting, None if found.ranked and sorting == "order" else grouping)
+            return found, arranged, {hit.shot.id: row for row, hit in enumerate(arranged.hits)}
+
+        self._stale = False
+        self._lane.run_instead(work, self._show)
+
+    def _show(self, results: tuple[Found, Arrangement, dict[int, int]]) -> None:
+        self.found, self.arrangement, self.rows = results
+        self.answered.emit()
+        if self._stale:
+            self._start()

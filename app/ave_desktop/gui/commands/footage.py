@@ -1,0 +1,108 @@
+"""Bringing footage in, and keeping its analysis up to date."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from ave_desktop.core.clip import Clip, Status
+from ave_desktop.core.words import counted
+from ave_desktop.gui.preferences import Preferences
+from ave_desktop.gui.room import Room
+from ave_desktop.gui.work import Errand, WorkQueue
+from ave_desktop.library.library import Library
+from ave_desktop.services.background import Outcome
+from ave_desktop.services.editing import Undoable
+from ave_desktop.services.follow_up import waiting_work
+
+_IMPORT = "ave_desktop.services.importing:import_footage"
+
+
+class FootageCommands:
+    def __init__(self, room: Room, settings: Preferences, device: str) -> None:
+        self._room, self._settings, self._device = room, settings, device
+        self.analysis = WorkQueue(room.session, room.window)
+
+    def choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(
+            self._room.window, "Import a folder", self._settings.place("import")
+        ):
+            self._settings.setValue("places/import", folder)
+            self.import_paths([Path(folder)])
+
+    def choose_files(self) -> None:
+        names, _ = QFileDialog.getOpenFileNames(self._room.window, "Import files", self._settings.place("import"))
+        self.import_paths([Path(name) for name in names])
+
+    def import_paths(self, paths: Sequence[Path], *, reanalyze: bool = False) -> None:
+        if paths:
+            arguments = {"paths": [path.absolute() for path in paths], "reanalyze": reanalyze, "device": self._device}
+            self._room.browser.set_importing(True)
+            self.analysis.add(Errand(_IMPORT, arguments, "Looking for footage", then=self._imported))
+
+    def analyse(self, clips: Sequence[Clip], *, again: bool = False) -> None:
+        """Brings those clips up to date, as after a cut has been moved."""
+        self.import_paths(sorted({c.path for c in clips if c.status is not Status.OFFLINE}), reanalyze=again)
+
+    def reanalyze(self) -> None:
+        self.analyse([shot.clip for shot in self._room.browser.selected], again=True)
+
+    def follow_up(self) -> None:
+        """Picture search and speech come after the tags, and only while the editor wants nothing else done."""
+
+        def start(services: list[str]) -> None:
+            for service in services if not self.analysis.busy and self.in_background else ():
+                then = lambda _: self._room.finder.refresh()  # noqa: E731
+                self.analysis.add(Errand(service, {"device": self._device}, "Preparing search", yields=True, then=then))
+
+        self._room.chores.run(lambda: waiting_work(self._room.session.library), start)
+
+    @property
+    def in_background(self) -> bool:
+        return bool(self._settings.value("follow_up", True, bool))
+
+    def set_in_background(self, wanted: bool) -> None:
+        self._settings.setValue("follow_up", wanted)
+        self.follow_up()
+
+    def forget(self) -> None:
+        ids, session = {shot.clip.id for shot in self._room.browser.selected}, self._room.session
+        question = (
+            f"Remove {counted(len(ids), 'clip')} from the library, with all of their shots, corrections and notes?\n"
+            "The files stay. This can't be undone."
+        )
+        if ids and QMessageBox.question(self._room.window, "Remove clips", question) == QMessageBox.StandardButton.Yes:
+            session.write(lambda: session.library.clips.forget(ids, with_work=True), session.undo_stack.clear)
+
+    def set_lut(self, *, for_camera: bool = False, remove: bool = False) -> None:
+        from ave_desktop.services.luts import set_lut
+
+        session, selected = self._room.session, self._room.browser.selected
+        if not selected or (for_camera and not selected[0].clip.camera):
+            session.complained.emit("This clip doesn't name its camera." if selected else "Select a shot first.")
+            return
+        clip, cube = selected[0].clip, ""
+        target: Path | str = clip.camera if for_camera and clip.camera else clip.path.parent
+        if not remove:
+            cube, _ = QFileDialog.getOpenFileName(
+                self._room.window, "Choose a LUT", self._settings.place("lut"), "LUT (*.cube)"
+            )
+            if not cube:
+                return
+            self._settings.setValue("places/lut", str(Path(cube).parent))
+        clips = [c for c in session.catalogue.clips.values() if target in (c.camera, *c.path.parents)]
+
+        def changed() -> None:
+            session.refresh(check_drives=True)
+            self.analyse(clips)
+
+        def change(library: Library) -> Undoable:
+            rule = library.settings.luts().rule_for(clip.path, clip.camera) if remove else None
+            return set_lut(library, rule or target, Path(cube) if cube else None)
+
+        session.edit("Change LUT", change, then=changed)
+
+    def _imported(self, outcome: Outcome) -> None:
+        self._room.browser.set_importing(False)
+        if not outcome.cancelled and not outcome.error:
+            self.follow_up()

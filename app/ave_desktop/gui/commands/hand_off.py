@@ -1,0 +1,95 @@
+"""Handing cuts and lists over, and reading a cut that was begun elsewhere."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from ave_desktop.core.clip import printable
+from ave_desktop.gui.preferences import Preferences
+from ave_desktop.gui.room import Room
+from ave_desktop.gui.work import Errand, WorkQueue
+from ave_desktop.library.library import Library
+from ave_desktop.services.editing import Undoable
+from ave_desktop.services.timelines import added_timeline
+
+_EXPORTING = "ave_desktop.services.exporting"
+
+
+class HandOffCommands:
+    def __init__(self, room: Room, settings: Preferences) -> None:
+        self._room, self._settings = room, settings
+        self.exports = WorkQueue(room.session, room.window)
+
+    def export_timeline(self) -> None:
+        name = self._room.cutting.timeline.name
+        self._export(name, "export_timeline", {"name": name}, bool(self._room.cutting.timeline.excerpts))
+
+    def export_shots(self) -> None:
+        """The selection if it is several shots, else everything that the search found."""
+        room = self._room
+        shots = (
+            room.browser.selected
+            if len(room.browser.selected) > 1
+            else [hit.shot for hit in room.finder.arrangement.hits]
+        )
+        title = next((name for name, text in room.session.bins.items() if text == str(room.finder.query)), "Shots")
+        self._export(title, "export_shots", {"title": title, "shot_ids": [shot.id for shot in shots]}, bool(shots))
+
+    def export_pickups(self) -> None:
+        from ave_desktop.services.coverage import export_pickups
+
+        session = self._room.session
+        if chosen := self._ask_where("Pick-ups", {"Spreadsheet (*.csv)": ".csv"}):
+            out, _, overwrite = chosen
+            write = partial(export_pickups, session.library, session.catalogue, out, overwrite=overwrite)
+            self._room.chores.run(write, lambda _: session.said.emit(f"Exported the pick-up list to {printable(out)}."))
+
+    def import_timeline(self) -> None:
+        from ave_desktop.services.conforming import import_timeline
+
+        kinds, session = "Timelines (*.edl *.xml *.otio)", self._room.session
+        name, _ = QFileDialog.getOpenFileName(
+            self._room.window, "Import a timeline", self._settings.place("export"), kinds
+        )
+        if not name:
+            return
+        results = []
+
+        def conform(library: Library) -> Undoable:
+            results.append(import_timeline(library, Path(name)))
+            return added_timeline(library, results[0].timeline)
+
+        def show() -> None:
+            session.open_timeline(results[0].timeline.name)
+            session.said.emit(str(results[0]))
+
+        session.edit("Import timeline", conform, then=lambda: show() if results else None)
+
+    def _export(self, title: str, function: str, arguments: dict[str, object], has_shots: bool) -> None:
+        from ave_desktop.services.exporting import TARGETS
+
+        if not has_shots:
+            self._room.session.complained.emit("There are no shots to export.")
+            return
+        kinds = {f"{target.title} (*{target.suffix})": name for name, target in TARGETS.items()}
+        if chosen := self._ask_where(title, {kind: TARGETS[name].suffix for kind, name in kinds.items()}):
+            out, kind, overwrite = chosen
+            arguments |= {"target": kinds[kind], "out": out, "overwrite": overwrite}
+            self.exports.add(Errand(f"{_EXPORTING}:{function}", arguments, "Exporting"))
+
+    def _ask_where(self, title: str, suffixes: dict[str, str]) -> tuple[Path, str, bool] | None:
+        """The file, its kind, and whether the editor has agreed to replace it."""
+        start = Path(self._settings.place("export"), re.sub(r"[^\w -]", "_", title))
+        last = str(self._settings.value("export_kind", ""))
+        name, kind = QFileDialog.getSaveFileName(self._room.window, "Export", str(start), ";;".join(suffixes), last)
+        if not name:
+            return None
+        self._settings.setValue("places/export", str(Path(name).parent))
+        self._settings.setValue("export_kind", kind)
+        out = Path(name if name.lower().endswith(suffixes[kind]) else name + suffixes[kind])
+        if out == Path(name) or not out.exists():  # The dialog has asked about the name as it was typed.
+            return out, kind, out.exists()
+        answer = QMessageBox.question(self._room.window, "Export", "A file of that name exists already. Replace it?")
+        return (out, kind, True) if answer == QMessageBox.StandardButton.Yes else None

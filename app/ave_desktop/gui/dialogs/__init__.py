@@ -1,0 +1,1 @@
+"""Tasks that take over the keyboard for a while."""

@@ -1,0 +1,170 @@
+"""The tags and notes of the selected shots. A change here applies to all of them."""
+
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit, QScrollArea
+
+from ave_desktop.core.shot import GroupKind, Shot
+from ave_desktop.core.speech import Line
+from ave_desktop.core.vocabulary import ATTRIBUTES, value_title
+from ave_desktop.core.words import counted, rate_title
+from ave_desktop.gui import captions, theme
+from ave_desktop.gui.session import Session
+from ave_desktop.gui.tasks import Lane
+from ave_desktop.gui.widgets import STRETCH, Choice, column, holder, label
+from ave_desktop.services import editing
+from ave_desktop.services.transcribing import lines_of
+
+_NONE, _PREDICTED = "none", "predicted"
+_MOST_LINES = 200
+
+
+class Inspector(QScrollArea):
+    moment_chosen = Signal(int)
+    finished = Signal()
+    """The editor is done typing, so the keys should work on shots again."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._session, self._lane = session, Lane(self)
+        self._shots: Sequence[Shot] = ()
+        self.facts = label(role="muted", wrap=True)
+        self.choices, self._confidences = (
+            {name: Choice() for name in ATTRIBUTES},
+            {name: label() for name in ATTRIBUTES},
+        )
+        self.fields = {name: QLineEdit() for name in (*map(str, GroupKind), "keywords", "note")}
+        self._shown = dict.fromkeys(self.fields, "")
+        self.moments = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.moments.linkActivated.connect(lambda frame: self.moment_chosen.emit(int(frame)))
+        self.moments.hide()
+        grid = QGridLayout()
+        grid.setSpacing(4)
+        for place, (name, attribute) in enumerate(ATTRIBUTES.items()):
+            choice, left = self.choices[name], place // 4 * 3
+            for value in (*attribute.values, None):
+                choice.addItem(value_title(value), value or _NONE)
+            choice.addItem("As predicted", _PREDICTED)
+            choice.setMinimumWidth(70)
+            choice.activated.connect(partial(self._correct, name))
+            self._confidences[name].setFixedWidth(32)
+            for offset, widget in enumerate((label(attribute.title, "muted"), choice, self._confidences[name])):
+                grid.addWidget(widget, place % 4, left + offset)
+            grid.setColumnStretch(left + 1, 4 if left else 5)
+        cells = ((4, 0, 2), (4, 3, 2), (5, 0, 5), (6, 0, 5))
+        for (name, field), (line, left, span) in zip(self.fields.items(), cells, strict=True):
+            grid.addWidget(label(name.capitalize(), "muted"), line, left)
+            grid.addWidget(field, line, left + 1, 1, span)
+            field.editingFinished.connect(partial(self._save, name))
+            field.returnPressed.connect(self.finished)
+        self.setWidget(holder(column(self.facts, grid, self.moments, STRETCH, margin=8), "panel"))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.show_shots(())
+
+    def shut(self) -> None:
+        self._save_typing()
+        self._lane.close()
+
+    def show_shots(self, shots: Sequence[Shot]) -> None:
+        same = [shot.id for shot in shots] == [shot.id for shot in self._shots]
+        if not same:
+            self._save_typing()
+        self._shots = shots
+        self.facts.setText(_facts(shots))
+        for name, choice in self.choices.items():
+            values = {shot.tags[name] for shot in shots}
+            choice.setEnabled(bool(shots))
+            choice.setPlaceholderText("Mixed" if shots else " ")
+            choice.setCurrentIndex(choice.findData(values.pop() or _NONE) if len(values) == 1 else -1)
+            self._show_confidence(name)
+        for name, field in self.fields.items():
+            if not (same and field.isModified()):  # News from an import must not wipe what is being typed.
+                self._show_field(name, field)
+        if len(shots) == 1:
+            self._lane.run_instead(partial(lines_of, self._session.library, shots[0]), self._show_moments)
+        if not same:
+            self.moments.hide()
+
+    def _show_confidence(self, name: str) -> None:
+        shots, text = self._shots, self._confidences[name]
+        confidence = shots[0].confidence[name] if len(shots) == 1 else None
+        corrected = bool(shots) and all(name in shot.corrected for shot in shots)
+        colour = theme.GOOD if corrected else theme.WARNING if (confidence or 0) < theme.UNSURE else theme.MUTED
+        palette = text.palette()
+        palette.setColor(text.foregroundRole(), colour)
+        text.setPalette(palette)
+        text.setText("✓" if corrected else "" if confidence is None else f"{min(confidence, 0.99):.0%}")
+        text.setToolTip("Set by you" if corrected else "How sure the model is")
+
+    def _show_field(self, name: str, field: QLineEdit) -> None:
+        shots, enabled, hint = self._shots, bool(self._shots), ""
+        if name == "keywords":
+            shared = [word for word in shots[0].keywords if all(word in s.keywords for s in shots)] if shots else []
+            text, hint = ", ".join(shared), "Separated by commas"
+        elif name == "note":
+            notes = {shot.note for shot in shots}
+            text, hint = (notes.pop(), "") if len(notes) == 1 else ("", "Mixed")
+        else:
+            groups = {shot.group(GroupKind(name)) for shot in shots}
+            group = groups.pop() if len(groups) == 1 else None
+            text, enabled, hint = group.title if group else "", bool(group), "Mixed" if groups else "Not grouped yet"
+        field.setEnabled(enabled)
+        field.setPlaceholderText(hint if shots else "")
+        field.setText(text)
+        field.setCursorPosition(0)
+        self._shown[name] = text
+
+    def _show_moments(self, lines: list[Line]) -> None:
+        if len(self._shots) == 1:
+            shot = self._shots[0]
+            moments = [(m.frame, f"{ATTRIBUTES[m.attribute].title}: {value_title(m.value)}") for m in shot.moments]
+            link = f'<a href="{{}}" style="text-decoration:none; color:{theme.ACCENT.name()}">{{}}</a>&nbsp; {{}}'
+            self.moments.setVisible(bool(moments or lines))
+            rows = sorted([*moments, *((line.frame, f"“{line.text}”") for line in lines)])[:_MOST_LINES]
+            self.moments.setText(
+                "<br>".join(link.format(n, shot.clip.timecode_at(n), escape(text)) for n, text in rows)
+            )
+
+    def _correct(self, name: str, _index: int) -> None:
+        ids, value = [shot.id for shot in self._shots], self.choices[name].currentData()
+        if value == _PREDICTED:
+            self._session.edit("Reset tag", lambda library: editing.uncorrect(library, ids, [name]))
+        else:
+            tags = {name: None if value == _NONE else value}
+            self._session.edit("Correct tag", lambda library: editing.correct(library, ids, tags))
+        self.finished.emit()
+
+    def _save_typing(self) -> None:
+        for name in self.fields:
+            self._save(name)
+
+    def _save(self, name: str) -> None:
+        field, ids = self.fields[name], [shot.id for shot in self._shots]
+        text, before = field.text(), self._shown[name]
+        field.setModified(False)
+        if text == before or not ids:
+            return
+        self._shown[name] = text
+        if name == "keywords":
+            words, old = ([word.strip() for word in each.split(",") if word.strip()] for each in (text, before))
+            added, gone = [word for word in words if word not in old], [word for word in old if word not in words]
+            self._session.edit("Change keywords", lambda library: editing.mark(library, ids, add=added, remove=gone))
+        elif name == "note":
+            self._session.edit("Change note", lambda library: editing.mark(library, ids, note=text))
+        elif group := self._shots[0].group(GroupKind(name)):
+            self._session.edit(f"Name {name}", lambda library: editing.name_group(library, group.kind, group.id, text))
+
+
+def _facts(shots: Sequence[Shot]) -> str:
+    if len(shots) != 1:
+        return f"{counted(len(shots), 'shot')} selected" if shots else "Select a shot to see its tags."
+    shot, clip = shots[0], shots[0].clip
+    facts = [f"Shot {shot.id}", captions.length(shot), f"{clip.width}×{clip.height}"]
+    facts += [] if clip.still else [f"{rate_title(clip.rate)} fps" + " (variable)" * clip.variable_rate]
+    facts += [f"{shot.opening.kind} in"] if shot.opening.start_frame < shot.opening.end_frame else []
+    return " · ".join(facts) + (f"\n{clip.reason}" if clip.reason else "")

@@ -1,0 +1,111 @@
+"""The parts of the window, and how they follow one another."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QWidget
+
+from ave_desktop.core.query import Query, Term
+from ave_desktop.core.shot import Group, Hit, Shot
+from ave_desktop.core.timeline import Excerpt
+from ave_desktop.gui.browser.browser import Browser
+from ave_desktop.gui.browser.finder import Finder
+from ave_desktop.gui.browser.search_bar import SearchBar
+from ave_desktop.gui.carrying import Carrier
+from ave_desktop.gui.images import Decoded, Thumbnails
+from ave_desktop.gui.panels.filters import Filters
+from ave_desktop.gui.panels.inspector import Inspector
+from ave_desktop.gui.panels.suggestions import Suggestions
+from ave_desktop.gui.session import Session
+from ave_desktop.gui.tasks import Lane
+from ave_desktop.gui.timeline.cutting import Cutting
+from ave_desktop.gui.timeline.view import TimelineView
+from ave_desktop.gui.viewer.reel import SourceReel
+from ave_desktop.gui.viewer.viewer import Viewer
+from ave_desktop.library.library import Library
+
+if TYPE_CHECKING:
+    from ave_desktop.services.suggesting import Suggestion
+
+
+class Room:
+    def __init__(self, window: QWidget, library: Library, timeline_name: str) -> None:
+        self.window = window
+        session = self.session = Session(library, window, timeline_name)
+        self.chores = Lane(window)
+        """For whatever a command has to work out before it can go on."""
+        self.thumbnails, self._scrubbed, self._strips = (
+            Thumbnails(library, window),
+            Decoded(window, 60),
+            Decoded(window, 80),
+        )
+        self.finder = Finder(session, window)
+        self.search_bar, self.filters = SearchBar(self.finder), Filters(session, self.finder)
+        self.browser = Browser(session, self.finder, self.thumbnails, self._scrubbed)
+        self.viewer, self.inspector = Viewer(self.thumbnails), Inspector(session)
+        self.cutting = Cutting(session, self.viewer, window)
+        self.timeline = TimelineView(session, self.cutting, self.viewer.transport, self.thumbnails, self._strips)
+        self.suggestions = Suggestions(session, self.cutting, self.thumbnails)
+        self._viewed: Shot | None = None
+
+        self.chores.failed.connect(session.complained)
+        self.search_bar.objected.connect(self.browser.object)
+        for done in (self.search_bar.left, self.viewer.left, self.inspector.finished):
+            done.connect(self.browser.focus)
+        self.browser.picked.connect(self._view_hit)
+        self.browser.selection_changed.connect(lambda: self.inspector.show_shots(self.browser.selected))
+        self.inspector.moment_chosen.connect(lambda frame: self.view(self.browser.selected[0], frame))
+        self.suggestions.picked.connect(self._view_suggestion)
+        self.suggestions.placeholders_described.connect(self.timeline.describe_placeholders)
+        session.catalogue_changed.connect(self._follow_catalogue)
+        for view in (self.browser.grid, self.browser.table):
+            Carrier(view.viewport(), self._carried_from_browser, self.timeline)
+        Carrier(self.suggestions.list.viewport(), self.suggestions.carried_from, self.timeline)
+        Carrier(self.viewer.screen_, lambda _: [marked] if (marked := self.viewer.marked) else [], self.timeline)
+
+    def close(self) -> None:
+        self.inspector.shut()
+        self.suggestions.shut()
+        self.chores.drop()
+        for part in (self.viewer.transport, self.finder, self.chores, self.thumbnails, self._scrubbed, self._strips):
+            part.close()
+        self.session.close()
+
+    @property
+    def viewed(self) -> Shot | None:
+        """The shot in the viewer, unless that shows the timeline."""
+        return self._viewed if isinstance(self.viewer.transport.reel, SourceReel) else None
+
+    def view(self, shot: Shot, frame: int | None = None, marked: Excerpt | None = None) -> None:
+        self._viewed = shot
+        self.viewer.show_excerpt(Excerpt.of(shot), frame, marked)
+
+    def show_group(self, group: Group) -> None:
+        self.finder.find(Query((Term(group.kind, (str(group.id),)),)))
+
+    def source(self) -> list[Excerpt]:
+        """What an edit puts in the timeline: the viewer's marked range, or else the selected shots."""
+        selected, viewed, marked = self.browser.selected, self.viewed, self.viewer.marked
+        if viewed and marked and (len(selected) < 2 or viewed not in selected):
+            return [marked]
+        return [Excerpt.of(shot) for shot in selected]
+
+    def _carried_from_browser(self, point: QPoint) -> list[Excerpt]:
+        return self.source() if self.browser.view.indexAt(point).isValid() else []
+
+    def _view_hit(self, hit: Hit) -> None:
+        if self.viewed != hit.shot or hit.frame is not None:
+            self.view(hit.shot, hit.frame)
+
+    def _view_suggestion(self, suggestion: "Suggestion") -> None:
+        self.view(suggestion.shot, suggestion.excerpt.start_frame, suggestion.excerpt)
+
+    def _follow_catalogue(self) -> None:
+        """The viewed shot may have been recut, relinked or forgotten. If it has only been tagged, it plays on."""
+        if old := self.viewed:
+            frame = old.start_frame + self.viewer.transport.position
+            new = self._viewed = self.session.catalogue.shot_at(old.clip.id, frame)
+            if new is None:
+                self.viewer.show_reel(None)
+            elif Excerpt.of(new) != Excerpt.of(old):
+                self.view(new, frame)

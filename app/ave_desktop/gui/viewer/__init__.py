@@ -1,0 +1,1 @@
+"""Playback: pictures from the decoder, and sound through VLC or Qt."""
