@@ -55,7 +55,7 @@ def search(library: Library, catalogue: Catalogue, query: Query, *, words: WordM
     def passing(but: str | None) -> NDArray[np.bool_]:
         return np.logical_and.reduce([passes, *(met for name, met in by_attribute.items() if name != but)])
 
-    counts = {}
+    counts: dict[tuple[str, str | None], int] = {}
     for name, attribute in ATTRIBUTES.items():
         held = bits[passing(name)]
         counts |= {(name, v): int(np.count_nonzero(held & np.uint64(TAG_BITS[name, v]))) for v in attribute.values}
@@ -76,7 +76,7 @@ def _timed_matches(
     terms = [term for field in _TIMED for term in query.terms if term.field == field]
     values = {f: list(dict.fromkeys(v for t in terms if t.field == f for v in t.values if v)) for f in _TIMED}
     found = {SAID: {phrase: saying(library, catalogue, phrase) for phrase in values[SAID] + values[WORDS]}}
-    notices = []
+    notices: list[str] = []
     if values[LIKE]:
         found[LIKE], notices = resembling(library, catalogue, values[LIKE])
     if values[WORDS]:

@@ -33,7 +33,8 @@ def token_times(attention: Floats) -> Floats:
     mean, deviation = (measure(attention, axis=(1, 2), keepdims=True) for measure in (np.mean, np.std))
     padded = np.pad((attention - mean) / (deviation + 1e-9), ((0, 0), (0, 0), (_SMOOTHING // 2,) * 2), "edge")
     heed = np.median(sliding_window_view(padded, _SMOOTHING, axis=2), axis=3).mean(axis=0)
-    edges = _best_path(np.pad(np.maximum(heed, _IDLE), ((1, 1), (0, 0)), constant_values=_IDLE))
+    idle = np.full(heed.shape[1], _IDLE)  # Before the first token and after the last. Any other may wait for its turn.
+    edges = _best_path(np.vstack([idle, heed[0], np.maximum(heed[1:], _IDLE), idle]))
     times = []
     for own, (start, end) in zip(heed, pairwise(edges), strict=True):
         heeded = own[start:end] - own.min()  # The path gives a pause to the token after it.
