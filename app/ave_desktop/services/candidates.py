@@ -58,13 +58,13 @@ def shortlist(catalogue: Catalogue, shots: Sequence[Shot], near: Sequence[Shot])
         return list(shots)
     scenes, takes = {shot.scene for shot in near} - {None}, Counter[object]()
     here = catalogue.places[near[-1].id] if near else 0
-    ranked = []
+    ranked: list[tuple[tuple[int, ...], Shot]] = []
     for shot in sorted(shots, key=lambda shot: (-merit(shot), abs(catalogue.places[shot.id] - here))):
         away = not (near and same_scene(shot, near[-1])), shot.scene not in scenes
         opens_badly = not near and shot.tags[SIZE.name] not in SIZE.values[:2]
-        ranked.append((away, takes[shot.setup or shot.id], opens_badly, len(ranked), shot))
+        ranked.append(((*away, takes[shot.setup or shot.id], opens_badly, len(ranked)), shot))
         takes[shot.setup or shot.id] += 1
-    return [entry[-1] for entry in heapq.nsmallest(SHORTLIST, ranked)]
+    return [shot for _, shot in heapq.nsmallest(SHORTLIST, ranked)]
 
 
 def content_of(catalogue: Catalogue, shot: Shot, sampled: Sequence[int]) -> Excerpt:
@@ -73,7 +73,7 @@ def content_of(catalogue: Catalogue, shot: Shot, sampled: Sequence[int]) -> Exce
     if clip.still:
         return Excerpt.of(shot)
     following = catalogue.shot_at(clip.id, shot.end_frame) if shot.end_frame < clip.frames else None
-    start, end = clean_range(_span(shot), following and _span(following))
+    start, end = clean_range(_span(shot), _span(following) if following else None)
     if sampled := [frame for frame in sampled if start <= frame < end]:
         planned = sample_frames(clip, start, end)
         # A take is also begun and ended with the camera still being set.

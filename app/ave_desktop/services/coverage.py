@@ -7,7 +7,6 @@ from pathlib import Path
 
 from ave_desktop.core.shot import Group, Pick, Shot
 from ave_desktop.core.vocabulary import PEOPLE, SIZE, SOUND, SUBJECT, TYPE, Attribute
-from ave_desktop.core.words import counted
 from ave_desktop.library.library import Library
 from ave_desktop.services.catalogue import Catalogue
 from ave_desktop.services.exporting import write_table
@@ -15,6 +14,8 @@ from ave_desktop.services.reasons import ON_ONE_PERSON, is_black
 
 WIDE, CLOSE = SIZE.values[:2], SIZE.values[-2:]
 PERSON = ("human", "face")
+PLAYED_SECONDS = 10
+"""Of people with their own sound, which makes a scene dialogue or an interview rather than B-roll."""
 
 
 @dataclass(frozen=True)
@@ -79,13 +80,13 @@ def _pickups(setups: Sequence[SetupCoverage]) -> Iterator[PickUp]:
     shots = [take for setup in setups for take in setup.takes]
     filmed = [shot for shot in shots if not shot.clip.still and shot.tags[SUBJECT.name] != "text"]
     people = [shot for shot in filmed if _shows(shot, SUBJECT, PERSON)]
-    speaking = any(_shows(shot, SOUND, ["on-screen"]) for shot in people)
+    played = sum(shot.duration for shot in people if _shows(shot, SOUND, ["on-screen"])) >= PLAYED_SECONDS
     # A lone shot of something is B-roll, and a title or a photograph can't be shot again.
-    if len(filmed) < 2 and not speaking:
+    if len(filmed) < 2 and not played:
         return
     if not any(_shows(shot, SIZE, WIDE) for shot in shots):
         yield PickUp("No wide", "Nothing establishes where the scene takes place.")
-    if not people:
+    if not played and len({shot.setup for shot in people}) < 2:
         return
     if not any(_shows(shot, SIZE, CLOSE) for shot in people):
         yield PickUp("No close-up", "There are people in the scene, but no face is seen close.")
@@ -95,8 +96,8 @@ def _pickups(setups: Sequence[SetupCoverage]) -> Iterator[PickUp]:
         kind, setup = facing[0]
         if kind == "over-the-shoulder":
             yield PickUp("No reverse", f"{setup.setup.title} looks over someone's shoulder, and nothing looks back.")
-        elif speaking and any(kind in ("two-shot", "three-shot") for kind, _ in kinds):
+        elif played and any(kind in ("two-shot", "three-shot") for kind, _ in kinds):
             yield PickUp("No reverse", f"People share the scene, but only one has a single ({setup.setup.title}).")
     away = (_shows(shot, TYPE, ["insert"]) or shot.tags[PEOPLE.name] == "0" for shot in shots)
-    if speaking and not any(away):
-        yield PickUp("No insert", f"There is no detail to cut away to in {counted(len(setups), 'setup')} of people.")
+    if played and not any(away):
+        yield PickUp("No insert", "Every shot shows people, so there is nothing to cut away to.")

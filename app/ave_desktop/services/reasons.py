@@ -32,8 +32,6 @@ def cut_reason(earlier: Sequence[Placed], shot: Shot) -> str:
     last = earlier[-1]
     returns = len(earlier) > 1 and same_setup(earlier[-2].shot, shot)
     phrases = [_change(last.shot, shot, returns)]
-    if returns and not same_setup(last.shot, shot):
-        phrases.append("back to the setup before")
     if last.shot.scene and shot.scene:
         phrases.append("same scene" if same_scene(last.shot, shot) else "another scene")
     if in_sync(last, shot) is not None:
@@ -51,13 +49,16 @@ def _change(last: Shot, shot: Shot, returns: bool) -> str:
     if same_setup(last, shot):
         return "same setup"
     kinds, sizes = ([each.tags[attribute.name] for each in (last, shot)] for attribute in (TYPE, SIZE))
+    facing = same_scene(last, shot) and set(kinds) <= set(ON_ONE_PERSON) and sizes[0] == sizes[1]
+    if facing and (returns or "over-the-shoulder" in kinds):
+        return "reverse angle"
+    if returns:
+        return f"{_name(shot)}, back on the setup before last"
     if not same_scene(last, shot) or kinds[1] == "insert":
         return _name(shot)
     if sizes[0] and sizes[1] and sizes[0] != sizes[1]:
         closer = SIZE.values.index(sizes[1]) > SIZE.values.index(sizes[0])
         return f"{'in' if closer else 'out'} to {_name(shot)}"
-    if set(kinds) <= set(ON_ONE_PERSON) and (returns or "over-the-shoulder" in kinds):
-        return "reverse angle"
     if shot.tags[PEOPLE.name] == "0" and last.tags[SUBJECT.name] in ("human", "face"):
         return f"cutaway to {_name(shot)}"
     return f"{_name(shot)} from another angle" if last.setup and shot.setup else _name(shot)

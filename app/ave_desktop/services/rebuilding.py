@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ave_desktop.core.errors import AveError
 
-MODELS = ("cuts", "motion", "picture", "grouping", "sound")
+MODELS = ("cuts", "motion", "picture", "grouping", "sound", "suggestions")
 """In the order in which they depend on each other."""
 
 

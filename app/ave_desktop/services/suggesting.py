@@ -18,15 +18,15 @@ from ave_desktop.services.ranges import Placed, Used, in_sync, offer, same_scene
 from ave_desktop.services.reasons import cut_reason, follows_in_file, lead_in_reason, opening_reason, same_setup
 from ave_models.arrays import Floats
 from ave_models.head import softmax
-from ave_models.suggestions.missing import REACH, Hole, fitting_seconds, missing_tags
-from ave_models.suggestions.search import LAGS, MOST_TRIED_IN_FULL, best_order, first_scores, leads
+from ave_models.suggestions.missing import REACH, Guesser, Hole
+from ave_models.suggestions.search import LAGS, MOST_TRIED_IN_FULL, first_scores
 from ave_models.suggestions.sequence import Sequencer
 
 MAX_ORDERED = 300
 MAX_AMONG = 2000
 MOST_MATCHES = 12
 
-CONTINUES, RECORDED_NEXT, JUMP_CUT, ANOTHER_TAKE = 3.0, 1.0, -6.0, -1.0
+CONTINUES, RECORDED_NEXT, JUMP_CUT, ANOTHER_TAKE = 3.0, 1.0, -3.0, -1.0
 """Logits for what finished films can't teach, since they show neither their sources nor the takes left out."""
 
 
@@ -79,7 +79,7 @@ def suggest_missing(
     """The shot that comes after `after` and before `before`. Matches are trimmed to `seconds`, a gap's length."""
     cut = _Cut(library, catalogue, after, before, used)
     hole = Hole.between(*(Stored(library, catalogue, ()).pieces(side) for side in (cut.earlier, cut.later)))
-    answers = missing_tags(hole, {name: attribute.values for name, attribute in ATTRIBUTES.items()})
+    answers = Guesser.load().tags(hole, {name: attribute.values for name, attribute in ATTRIBUTES.items()})
     tags = {name: answers[name][0] if name in answers else None for name in ATTRIBUTES}
     confidence = {name: round(answers[name][1], 3) if name in answers else None for name in ATTRIBUTES}
     sized = [shot for shot in catalogue.shots if tags[SIZE.name] and shot.tags[SIZE.name] == tags[SIZE.name]]
@@ -96,10 +96,8 @@ def suggest_order(library: Library, catalogue: Catalogue, excerpts: Sequence[Exc
     ranges = [(excerpt.clip.id, excerpt.start_frame, excerpt.end_frame) for excerpt in excerpts]
     given = sorted(range(len(excerpts)), key=ranges.__getitem__)
     placed = [place(catalogue, excerpts[i], sum(ranges[i][1:]) // 2) for i in given]
-    pieces, model = Stored(library, catalogue, (each.shot for each in placed)).pieces(placed), Sequencer.load()
-    fits = model.fits(pieces, pieces)
-    fits[..., 0] += _source_order(placed)
-    return [given[i] for i in best_order(model.openings(pieces), fits)]
+    pieces = Stored(library, catalogue, (each.shot for each in placed)).pieces(placed)
+    return [given[i] for i in Sequencer.load().order(pieces, _source_order(placed))]
 
 
 def _source_order(placed: Sequence[Placed]) -> Floats:
@@ -154,13 +152,13 @@ class _Cut:
         barred = np.array([bool(each.objection) and not allow_repeats for each in candidates])
         scores = softmax(logits - 1e3 * barred) * ~barred
         return [
-            Suggestion(*offers[i], round(float(scores[i]), 4), self._reason(candidates[i]))
+            Suggestion(offers[i].shot, offers[i].excerpt, round(float(scores[i]), 4), self._reason(candidates[i]))
             for i in np.lexsort((-logits, barred))
         ]
 
     def _offers(self, stored: Stored, candidates: Sequence[Candidate], seconds: float | None) -> list[Placed]:
         whole = stored.pieces(Placed(each.shot, each.parts[0]) for each in candidates)
-        lengths = fitting_seconds(stored.pieces(self.earlier), whole).tolist()
+        lengths = Guesser.load().seconds(stored.pieces(self.earlier), whole).tolist()
         return [
             Placed(shot, offer(shot, parts, self._last, seconds or length, exactly=bool(seconds)))
             for (shot, parts, _), length in zip(candidates, lengths, strict=True)
@@ -168,14 +166,12 @@ class _Cut:
 
     def _logits(self, stored: Stored, offers: Sequence[Placed], *, look_ahead: bool) -> Floats:
         model, pieces = Sequencer.load(), stored.pieces(offers)
+        lead = model.lead(stored.pieces(self.earlier[-LAGS:]), pieces)
         if self._last:
-            lead = leads(model.fits(stored.pieces(self.earlier[-LAGS:]), pieces))
             lead[0] += [
                 CONTINUES * (follows_in_file(self._last, shot) or in_sync(self._last, shot) is not None)
                 for shot, _ in offers
             ]
-        else:
-            lead = model.openings(pieces)[None]
         if self.later:
             lead[0] += model.fits(pieces, stored.pieces(self.later[:LAGS])).trace(axis1=1, axis2=2)
         lead[0] += [merit(shot) for shot, _ in offers]

@@ -1,17 +1,19 @@
 """Predicts the tags and the length of a shot from those on each side of it."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ave_models.arrays import Floats
 from ave_models.head import Head, softmax
-from ave_models.suggestions.grammar import outlines
-from ave_models.suggestions.pieces import SIZE, SIZES, Piece, paces, traits
+from ave_models.shipped import load_weights, save_weights
+from ave_models.suggestions.pieces import SIZE, SIZES, USUAL_SECONDS, Piece, outlines, paces, traits
 
 NEAR, REACH = 3, 24
 """How many shots on each side are looked at one by one, and as a mix."""
+_HEADS = ("size", "tag", "length")
 
 
 class Hole(NamedTuple):
@@ -21,18 +23,23 @@ class Hole(NamedTuple):
     right: Sequence[Piece]
 
     @classmethod
-    def between(cls, earlier: Sequence[Piece], later: Sequence[Piece]) -> "Hole":
+    def between(cls, earlier: Sequence[Piece], later: Sequence[Piece]) -> Self:
         return cls(earlier[-REACH:][::-1], later[:REACH])
+
+    def tells_of(self, name: str) -> bool:
+        return any(piece.tags.get(name) for side in self for piece in side[:NEAR])
 
 
 def value_features(hole: Hole, name: str, values: Sequence[str | None]) -> Floats:
     """A row for each value: where it is found around the hole. So one model serves values that it never met."""
-    columns = []
-    for side in hole:
+    near, mix = np.zeros((2, len(values), NEAR), np.float32), np.zeros((len(values), 3), np.float32)
+    for own, side in zip(near, hole, strict=True):
         held = np.array([[piece.tags.get(name) == value for piece in side] for value in values], np.float32)
-        columns += [np.pad(held[:, :NEAR], ((0, 0), (0, max(NEAR - len(side), 0)))), held @ _nearness(len(side))]
-    near, mix = columns[0] + columns[2], (columns[1] + columns[3]) / 2
-    return np.column_stack([near, columns[0] * columns[2], mix, np.log(mix + 0.02)])
+        own[:, : len(side)] = held[:, :NEAR]
+        mix += held @ _nearness(len(side)) / 2
+    alternates = near[..., 1] * (1 - near[..., 0]) * (1 - near[..., 2])
+    places = np.dstack([near, alternates])
+    return np.column_stack([places.sum(axis=0), places.prod(axis=0), mix, np.log(mix + 0.02)])
 
 
 def _nearness(count: int) -> Floats:
@@ -53,19 +60,40 @@ def length_features(earlier: Sequence[Piece], pieces: Sequence[Piece]) -> Floats
     return np.column_stack([traits(pieces), np.tile(paces(left) @ _nearness(len(left)), (len(pieces), 1))])
 
 
-def fitting_seconds(earlier: Sequence[Piece], pieces: Sequence[Piece]) -> Floats:
-    """How long an editor would hold each, at the pace of the cut so far."""
-    return 4 * np.exp(Head.load("suggestions-length").logits(length_features(earlier, pieces))[:, 0])
+@dataclass(frozen=True)
+class Guesser:
+    size: Head
+    rarity: Floats
+    """Added to the logits of the sizes when one is chosen. Without it the answer would seldom be other than medium."""
+    tag: Head
+    """Scores one value of any other attribute."""
+    length: Head
 
-
-def missing_tags(hole: Hole, vocabulary: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, float]]:
-    """A value and its probability, for each attribute that a shot near the hole has."""
-    answers = {}
-    for name, values in vocabulary.items():
-        if any(piece.tags.get(name) for side in hole for piece in side[:NEAR]):
+    def tags(self, hole: Hole, vocabulary: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, float]]:
+        """A value and its probability, for each attribute that a shot near the hole has."""
+        answers = {}
+        for name in (name for name in vocabulary if hole.tells_of(name)):
             if name == SIZE:
-                odds = Head.load("suggestions-size").probabilities(size_features(hole))
+                values: Sequence[str] = SIZES
+                logits = self.size.logits(size_features(hole))
+                best = (logits + self.rarity).argmax()
             else:
-                odds = softmax(Head.load("suggestions-tag").logits(value_features(hole, name, values))[:, 0])
-            answers[name] = values[odds.argmax()], float(odds.max())
-    return answers
+                values = vocabulary[name]
+                logits = self.tag.logits(value_features(hole, name, values))[:, 0]
+                best = logits.argmax()
+            answers[name] = values[int(best)], float(softmax(logits)[best])
+        return answers
+
+    def seconds(self, earlier: Sequence[Piece], pieces: Sequence[Piece]) -> Floats:
+        """How long an editor would hold each, at the pace of the cut so far."""
+        return USUAL_SECONDS * np.exp(self.length.logits(length_features(earlier, pieces))[:, 0])
+
+    @classmethod
+    def load(cls) -> Self:
+        size, tag, length = (Head.load(f"suggestions-{name}") for name in _HEADS)
+        return cls(size, load_weights("suggestions-rarity").arrays["logits"], tag, length)
+
+    def save(self) -> None:
+        for name in _HEADS:
+            getattr(self, name).save(f"suggestions-{name}")
+        save_weights("suggestions-rarity", {"logits": self.rarity.astype(np.float32)}, {"labels": SIZES})

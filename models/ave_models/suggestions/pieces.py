@@ -9,8 +9,9 @@ from ave_models.arrays import Floats
 
 SIZE = "shot-size"
 SIZES = ("extreme-wide", "wide", "medium", "close-up", "extreme-close-up")
+USUAL_SECONDS = 4
 
-_TRAITS = {
+_TRAITS: dict[str, list[tuple[str, ...]]] = {
     SIZE: [(size,) for size in SIZES],
     "shot-angle": [("eye-level",), ("high-angle", "overhead", "aerial"), ("low-angle",)],
     "shot-subject": [("human", "face", "animal"), ("object", "limb"), ("location",), ("text",)],
@@ -31,6 +32,9 @@ class Piece(NamedTuple):
     scene: int | None = None
     looks: Floats | None = None
     """(samples, LOOK_SIZE), in time order."""
+    head: Floats | None = None
+    tail: Floats | None = None
+    """The halves of `describe_ends`; None if the shot is silent, or that end has been trimmed off."""
 
 
 def traits(pieces: Sequence[Piece]) -> Floats:
@@ -40,5 +44,9 @@ def traits(pieces: Sequence[Piece]) -> Floats:
 
 
 def paces(pieces: Sequence[Piece]) -> Floats:
-    """The logarithm of each length, 0 at four seconds, within the range of shots in finished films."""
-    return np.log(np.clip([piece.seconds for piece in pieces], 0.5, 20) / 4).astype(np.float32)
+    """The logarithm of each length, 0 at the usual one, within the range of shots in finished films."""
+    return np.log(np.clip([piece.seconds for piece in pieces], 0.5, 20) / USUAL_SECONDS).astype(np.float32)
+
+
+def outlines(pieces: Sequence[Piece]) -> Floats:
+    return np.column_stack([traits(pieces), paces(pieces)])

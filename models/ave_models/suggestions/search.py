@@ -12,6 +12,7 @@ LAGS = 4
 """How many places back a shot is still felt."""
 MOST_TRIED_IN_FULL = 6
 BEAM = 256
+PASSES = 3
 
 
 @cache
@@ -45,7 +46,7 @@ def first_scores(lead: Floats, fits: Floats) -> Floats:
 
 
 def best_order(opening: Floats, fits: Floats) -> list[int]:
-    """Beam search, which is exhaustive for five shots or fewer."""
+    """Beam search, which is exhaustive for five shots or fewer, and then each shot is tried elsewhere."""
     count = len(opening)
     orders, scores, free = np.arange(count)[:, None], np.asarray(opening, float), ~np.eye(count, dtype=bool)
     for length in range(1, count):
@@ -56,4 +57,23 @@ def best_order(opening: Floats, fits: Floats) -> list[int]:
         beams, added = np.divmod(best, count)
         orders, scores, free = np.column_stack([orders[beams], added]), totals[best], free[beams]
         free[np.arange(kept), added] = False
-    return orders[scores.argmax()].tolist() if count else []
+    order: list[int] = orders[scores.argmax()].tolist()
+    # The beam spends the best cuts first, and leaves takes of one setup to meet at the end.
+    for shot in order * PASSES if count > 1 else ():
+        order.remove(shot)
+        order.insert(int(_gains(np.array(order), shot, opening, fits).argmax()), shot)
+    return order
+
+
+def _gains(order: NDArray[np.intp], shot: int, opening: Floats, fits: Floats) -> Floats:
+    """What the score gains by putting the shot at each place in the order."""
+    gains = np.zeros(len(order) + 1)
+    gains[0] = opening[shot] - opening[order[0]]
+    for lag in range(1, min(LAGS, len(order)) + 1):
+        gains[lag:] += fits[order[: len(gains) - lag], shot, lag - 1]
+        gains[:-lag] += fits[shot, order[lag - 1 :], lag - 1]
+        pairs = fits[order[:-lag], order[lag:]]
+        parted = (pairs[:, lag] if lag < LAGS else 0) - pairs[:, lag - 1]
+        for offset in range(1, lag + 1):
+            gains[offset : offset + len(parted)] += parted
+    return gains

@@ -3,7 +3,8 @@
 import csv
 import re
 from collections import Counter
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +44,8 @@ class Run(NamedTuple):
 
     film: str
     pieces: list[Piece]
+    openers: frozenset[int] = frozenset()
+    """The places at which a scene is known to begin."""
 
 
 def read_runs(data: Path) -> list[Run]:
@@ -51,20 +54,21 @@ def read_runs(data: Path) -> list[Run]:
         rows = list(csv.DictReader(file))
     runs: list[Run] = []
     for (film, annotated), own in groupby(rows, lambda row: (row["film"], bool(row["FieldSize"]))):
-        for place, row in enumerate(own if annotated else ()):
-            if not place or row["follows_previous"] != "1":
-                runs.append(Run(film, []))
-            runs[-1].pieces.append(_piece(row))
+        shots = list(own) if annotated else []
+        starts = [place for place, row in enumerate(shots) if not place or row["follows_previous"] != "1"]
+        for stretch in (shots[start:end] for start, end in pairwise([*starts, len(shots)])):
+            openers = (i for i, row in enumerate(stretch) if not i or row["scene"] != stretch[i - 1]["scene"])
+            runs.append(Run(film, [_piece(row) for row in stretch], frozenset(openers)))
     return runs
 
 
-def film_folds(runs: list[Run]) -> dict[str, int]:
-    """Each film's fold. The longest films are dealt first, to the fold that has the fewest shots."""
+def by_fold(runs: Sequence[Run]) -> list[list[Run]]:
+    """Each film lies in one fold. The longest are dealt first, to the fold that has the fewest shots."""
     loads, folds = [0] * FOLDS, {}
     for film, count in Counter(run.film for run in runs for _ in run.pieces).most_common():
         folds[film] = loads.index(min(loads))
         loads[folds[film]] += count
-    return folds
+    return [[run for run in runs if folds[run.film] == fold] for fold in range(FOLDS)]
 
 
 def _piece(row: dict[str, str]) -> Piece:
@@ -81,4 +85,4 @@ def _piece(row: dict[str, str]) -> Piece:
         "sound-source": _SOUNDS.get(words("DialogueType")[0]),
     }
     seconds = (int(row["end_ms"]) - int(row["begin_ms"])) / 1000
-    return Piece(tags, seconds, scene=int(row["scene"]) if row["scene"] else None)
+    return Piece(tags, seconds)
