@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from ave_models.arrays import Picture
+from ave_models.arrays import Floats, Picture
 from ave_models.grouping.look import describe_look
-from ave_models.picture.backbone import PATCH, WIDTH, Backbone, fit_to_patches
+from ave_models.picture.backbone import WIDTH, Backbone, fit_to_patches
 from ave_models.picture.features import PictureFeatures
 from ave_models.picture.prepare import prepare
+from ave_models.picture.reader import PATCHES, Reader, see
+from ave_models.shipped import load_weights
 
-PATCHES = 230
 BATCH = 8
 
 
@@ -22,6 +23,12 @@ class PictureEncoder:
 
     def __init__(self, weights: Path, device: torch.device) -> None:
         self._backbone = Backbone(weights, device)
+        arrays, about = load_weights("picture-readers")
+        tensors = {name: torch.tensor(array, device=device) for name, array in arrays.items()}
+        self._centre, self._axes = tensors.pop("centre"), tensors.pop("axes").to(self._backbone.precision)
+        self._readers = torch.nn.ModuleList(Reader() for _ in range(about["readers"]))
+        self._readers.load_state_dict(tensors)
+        self._readers.to(device)
 
     def encode(self, pictures: Sequence[Picture]) -> list[PictureFeatures]:
         prepared = [prepare(picture) for picture in pictures]
@@ -30,13 +37,19 @@ class PictureEncoder:
         for index, picture in enumerate(fitted):
             by_shape[picture.shape].append(index)
         features = {}
-        for (height, width, _), indices in by_shape.items():
+        for indices in by_shape.values():
             for start in range(0, len(indices), BATCH):
                 batch = indices[start : start + BATCH]
-                (last,) = self._backbone.tokens(np.stack([fitted[index] for index in batch]))
-                for index, tokens in zip(batch, last.cpu().numpy(), strict=True):
-                    content = np.concatenate([tokens[0], tokens[1:].mean(axis=0)])
-                    patches = tokens[1:].reshape(height // PATCH, width // PATCH, WIDTH)
-                    look = describe_look(prepared[index], tokens[0], patches)
+                contents, grids = self._read(np.stack([fitted[index] for index in batch]))
+                for index, content, patches in zip(batch, contents, grids, strict=True):
+                    look = describe_look(prepared[index], content[:WIDTH], patches)
                     features[index] = PictureFeatures(content.astype(np.float16), look.astype(np.float16))
         return [features[index] for index in range(len(pictures))]
+
+    @torch.no_grad()
+    def _read(self, pictures: Picture) -> tuple[Floats, Floats]:
+        """Each picture's content, and its patches at the backbone's last depth."""
+        pooled, patches = see(self._backbone, pictures)
+        reduced = ((patches - self._centre).to(self._axes) @ self._axes).float()
+        contents = torch.cat([pooled, *(reader(reduced)[0] for reader in self._readers)], dim=1)
+        return contents.cpu().numpy(), patches[..., :WIDTH].cpu().numpy()

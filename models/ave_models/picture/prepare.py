@@ -31,12 +31,14 @@ def _matte_depth(lines: Picture) -> int:
     if level > BRIGHTEST_MATTE:
         return 0
     lit = (lines > level + MATTE_NOISE).mean(axis=1)
-    inside = np.flatnonzero(lit > 0.02)
-    if len(inside) < len(lines) / 4:
-        return 0
-    depth = int(min(inside[0], len(lines) - 1 - inside[-1]))
-    edge = max(lit[depth : depth + 3].max(), lit[::-1][depth : depth + 3].max())
-    return depth if edge > 0.3 else 0
+    # A matte may carry a logo or a timecode if its edge is plain to see; beside a dark picture it must be clean.
+    for clutter, edge in ((0.3, 0.75), (0.02, 0.3)):
+        inside = np.flatnonzero(lit > clutter)
+        if len(inside) >= len(lines) / 4:
+            depth = int(min(inside[0], len(lines) - 1 - inside[-1]))
+            if max(lit[depth : depth + 3].max(), lit[::-1][depth : depth + 3].max()) > edge:
+                return depth
+    return 0
 
 
 def stretch_contrast(picture: Picture) -> Picture:

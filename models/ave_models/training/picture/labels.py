@@ -1,0 +1,98 @@
+"""The labelled pictures, and which of them are kept for testing."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from ave_models.arrays import Floats, Picture
+from ave_models.picture.tags import VALUES
+from ave_models.training.footage import RESERVED, read_pictures
+
+FOLDER = Path(__file__).parents[3] / "labels"
+ATTRIBUTES = tuple(name for name in VALUES if name != "leader")
+TEST = "test"
+AREA = 448 * 448
+"""What the encoder is given at most."""
+
+Labels = dict[str, tuple[str | None, ...]]
+"""The accepted values of each known attribute, the likeliest first."""
+
+
+@dataclass(frozen=True)
+class Example:
+    file: str
+    fold: str
+    picture: Picture
+    labels: Labels
+    derived: bool = False
+    """A crop, or something made from the picture. Only whole pictures are scored."""
+    people: Floats | None = None
+    """Left, top, right and bottom of each person in shares of the picture, where that is known."""
+
+    @property
+    def source(self) -> str:
+        folder, name, *_ = self.file.split("/")
+        return name if folder == "stills" else "footage"
+
+    def likeliest(self, attribute: str) -> str | None:
+        return self.labels.get(attribute, ("",))[0]
+
+
+def shrink(picture: Picture, area: float = AREA) -> Picture:
+    scale = (area / (picture.shape[0] * picture.shape[1])) ** 0.5
+    if scale >= 1:
+        return picture
+    return np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def _labels(row: dict[str, str]) -> Labels:
+    known = {name: tuple(None if v == "none" else v for v in row[name].split("|")) for name in ATTRIBUTES if row[name]}
+    return {**known, "leader": (None,)}
+
+
+def load_examples(data: Path) -> list[Example]:
+    """Whole pictures and crops. A crop is in its file's fold, and people's size labels win over the model's."""
+    sizes = {f"stills/{row['file']}": row["shot-size"] for row in _rows(data / "stills" / "labels.csv")}
+    rows = [{**row, "shot-size": sizes.get(row["file"], row["shot-size"])} for row in _rows(FOLDER / "pictures.csv")]
+    folds = {row["file"]: TEST if Path(row["file"]).name in RESERVED else row["fold"] for row in rows}
+    examples = []
+    for file, group in groupby(sorted(rows + _rows(FOLDER / "crops.csv"), key=_file), _file):
+        members = list(group)
+        if members[0]["frame"]:
+            frames = read_pictures(data / file, (int(row["frame"]) for row in members))
+        else:
+            frames = {0: np.asarray(cv2.imread(str(data / file), cv2.IMREAD_COLOR_RGB), np.uint8)}
+        for row in members:
+            picture = frames[int(row["frame"] or 0)]
+            if "box" in row:
+                left, top, right, bottom = np.array(row["box"].split(), float) * np.tile(picture.shape[1::-1], 2)
+                picture = picture[round(top) : round(bottom), round(left) : round(right)]
+            examples.append(Example(file, folds[file], shrink(picture), _labels(row), "box" in row))
+    return examples
+
+
+def _file(row: dict[str, str]) -> str:
+    return row["file"]
+
+
+def write_held_out(examples: Sequence[Example], folder: Path) -> None:
+    """The test pictures as files, with a labels.csv that is blank where a tag is unknown or doesn't apply."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "labels.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["file", *ATTRIBUTES])
+        for number, example in enumerate(e for e in examples if e.fold == TEST and not e.derived):
+            name = f"{example.source}-{number:03}.png"
+            cv2.imwrite(str(folder / name), example.picture[..., ::-1])
+            accepted = [example.labels.get(attribute, (None,)) for attribute in ATTRIBUTES]
+            writer.writerow([name, *("|".join(filter(None, values)) if values[0] else "" for values in accepted)])
