@@ -10,10 +10,12 @@ from ave_models.arrays import Glimpse
 SPIKE = 1.4
 """How much larger than its large neighbours a packet is when its frame can't be predicted from them."""
 NEIGHBOURS = 24
-LIKENESS = 0.85
+LIKENESS = 0.75
 """The correlation that two frames of one take keep once they are aligned."""
-COLOUR_DRIFT = 14
+COLOUR_DRIFT = 22
 """In levels of 255."""
+MIXED, SAME = 0.3, 0.96
+"""The share of a change that a mix may leave unexplained, and the correlation above which only the light changed."""
 
 
 def packet_spikes(sizes: NDArray[np.int64], keys: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -29,17 +31,29 @@ def packet_spikes(sizes: NDArray[np.int64], keys: NDArray[np.int64]) -> NDArray[
 
 
 def look_continuous(first: Glimpse, second: Glimpse) -> bool:
-    """Whether the second frame is the first, moved."""
+    """Whether the second frame is the first, moved. Black is never vouched for: it may be the middle of a fade."""
+    likeness, drift = _compare_aligned(first, second)
+    return likeness >= LIKENESS and drift <= COLOUR_DRIFT
+
+
+def look_dissolving(first: Glimpse, middle: Glimpse, last: Glimpse) -> bool:
+    """Whether the middle frame is a mix of two different pictures, as in a dissolve too slow to show between two."""
+    change = cv2.norm(first, last, cv2.NORM_L1)
+    unexplained = cv2.norm(middle, cv2.addWeighted(first, 0.5, last, 0.5, 0), cv2.NORM_L1)
+    return change > 6 * first.size and unexplained < MIXED * change and _compare_aligned(first, last)[0] < SAME
+
+
+def _compare_aligned(first: Glimpse, second: Glimpse) -> tuple[float, float]:
+    """Their correlation and their mean difference, once the second is warped onto the first."""
     a, b = (cv2.cvtColor(glimpse, cv2.COLOR_RGB2GRAY) for glimpse in (first, second))
-    flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST).calc(a, b, None)  # type: ignore[call-overload]
-    rows, columns = np.indices(a.shape, np.float32)
-    moved = cv2.remap(second, columns + flow[..., 0], rows + flow[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     lit = (np.maximum(a, b) > 24).any(axis=1)  # Letterbox bars would make any two pictures agree.
     if not lit.any():
-        return True
+        return 0, 0
+    flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST).calc(a, b, None)  # type: ignore[call-overload]
+    rows, columns = np.indices(a.shape, np.float32)
+    moved = cv2.remap(second, columns + flow[..., 0], rows + flow[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     x, y = (cv2.blur(picture, (3, 3))[lit].reshape(-1, 3).astype(np.float32) for picture in (first, moved))
     drift = np.abs(x - y).mean()
     x, y = x - x.mean(axis=0), y - y.mean(axis=0)
     noise = 2.0 * x.size  # Lets a blank wall be like itself.
-    likeness = ((x * y).sum() + noise) / (np.sqrt((x * x).sum() * (y * y).sum()) + noise)
-    return bool(likeness >= LIKENESS and drift <= COLOUR_DRIFT)
+    return float(((x * y).sum() + noise) / (np.sqrt((x * x).sum() * (y * y).sum()) + noise)), float(drift)

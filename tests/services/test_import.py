@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 from multiprocessing import active_children
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -151,3 +152,29 @@ def test_chapters_stay_together_and_a_matching_proxy_is_used(library, tmp_path):
     assert [shot.clip.proxy for shot in (first, second, other)] == [card / "GL010001.LRV", card / "GL020001.LRV", None]
     assert (first.clip.width, other.clip.frames) == (320, 30)
     assert (first.setup, first.scene) == (second.setup, second.scene) and other.setup != first.setup
+
+
+def test_a_file_that_is_still_being_copied_is_not_stored_half(library, footage, tmp_path):
+    growing = Path(shutil.copy(footage / "pan.mp4", tmp_path))
+
+    def keep_copying(progress):
+        if progress.doing.startswith("Analysing"):
+            with growing.open("ab") as file:
+                file.write(bytes(8))
+
+    (failure,) = import_footage(library, [growing], keep_copying).failures
+    assert "still being written" in failure.reason and shots(library) == []
+    assert import_footage(library, [growing]).analysed == 1 and library.clips.unreadable() == []
+
+
+def test_a_lut_changes_the_thumbnails_at_the_next_import(analysed, footage, tmp_path, ave):
+    def brightness():
+        (cat,) = shots(analysed, "cat.png")
+        return cv2.imdecode(np.frombuffer(analysed.shots.thumbnail(cat.clip.id, 0), np.uint8), 0).mean()
+
+    before = brightness()
+    (tmp_path / "half.cube").write_text("LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n")
+    ave("lut", tmp_path / "half.cube", "--folder", footage)
+    assert import_footage(analysed, [footage / "cat.png"]).analysed == 1
+    assert brightness() == pytest.approx(before / 2, abs=2)
+    assert import_footage(analysed, [footage / "cat.png"]).unchanged == 1

@@ -18,8 +18,8 @@ def _small_files_count_as_costly(monkeypatch):
 
 
 def grainy(frames):
-    noise = np.random.default_rng(0).integers(0, 5, (7, *frames[0].shape), np.uint8)
-    return [cv2.add(frame, noise[n * n % 7]) for n, frame in enumerate(frames)]
+    rng = np.random.default_rng(0)
+    return [cv2.add(frame, rng.integers(0, 16, frame.shape, np.uint8)) for frame in frames]
 
 
 @pytest.mark.parametrize("kind", [CAMERA, INTRA])
@@ -33,9 +33,22 @@ def test_most_of_an_unbroken_take_is_not_decoded(tmp_path, kind):
 
 
 @pytest.mark.parametrize("kind", [CAMERA, INTRA])
-@pytest.mark.parametrize(("start", "end"), [(26, 31), (30, 42), (44, 49), (45, 50), (75, 82), (95, 103), (118, 123)])
+@pytest.mark.parametrize(("start", "end"), [(26, 31), (30, 42), (44, 49), (45, 50), (75, 82), (95, 103), (114, 119)])
 def test_a_cutaway_is_found_wherever_it_falls_among_the_key_frames(tmp_path, kind, start, end):
     frames = take("coffee.png", 125, pan=0.3)
     frames[start:end] = take("rocket.jpg", end - start)
     watched = watch(Source(write_video(tmp_path / "take.mov", grainy(frames), **kind)), 1, lambda _: None)
     assert [boundary.frame for boundary in watched.boundaries] == [start, end]
+
+
+@pytest.mark.parametrize("kind", ["dissolve", "fade"])
+def test_a_slow_transition_is_found_although_neighbouring_key_frames_look_alike(tmp_path, kind):
+    shares = {
+        "dissolve": (([100, 175], [1, 0]), ([100, 175], [0, 1])),
+        "fade": (([80, 95], [1, 0]), ([155, 170], [0, 1])),
+    }[kind]
+    outgoing, incoming = (np.interp(range(275), *share) for share in shares)
+    pairs = zip(take("coffee.png", 275), outgoing, take("chelsea.png", 275), incoming, strict=True)
+    frames = [cv2.addWeighted(*pair, 0) for pair in pairs]
+    (boundary,) = watch(Source(write_video(tmp_path / "a.mov", frames, **CAMERA)), 1, lambda _: None).boundaries
+    assert boundary.kind == kind and 95 < boundary.frame < 170

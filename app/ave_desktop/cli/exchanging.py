@@ -6,19 +6,14 @@ from fractions import Fraction
 from pathlib import Path
 
 from ave_desktop.cli.commands import Commands, add_command, text
-from ave_desktop.cli.finding import typed_query
+from ave_desktop.cli.finding import find, typed_query
 from ave_desktop.cli.output import complain, reporting, show_one
 from ave_desktop.core.errors import AveError
-from ave_desktop.core.progress import Report
-from ave_desktop.core.query import WORDS, Query
+from ave_desktop.core.query import Query
 from ave_desktop.library.library import Library
 from ave_desktop.services.bins import bin_query
-from ave_desktop.services.catalogue import Catalogue
 from ave_desktop.services.conforming import import_timeline
 from ave_desktop.services.exporting import TARGETS, export_shots, export_timeline
-from ave_desktop.services.indexing import index_pictures
-from ave_desktop.services.search import search
-from ave_desktop.services.word_models import LocalWordModel
 
 
 def add_commands(commands: Commands) -> None:
@@ -50,25 +45,15 @@ def _export(library: Library, options: Namespace) -> None:
         if options.bin or options.shots is not None:
             within = bin_query(library, name).terms if options.bin else ()
             query = Query(within + typed_query([options.shots or ""]).terms)
-            ids = _found(library, query, options.device, report)
+            hits, unfinished = find(library, query, options.device, report)
+            if unfinished:  # A search that could only be done in part would export the wrong shots.
+                raise AveError(f"{unfinished} Nothing was exported.")
+            ids = [hit.shot.id for hit in hits]
             result = export_shots(library, name, ids, target, out, overwrite=force, report=report)
         else:
             result = export_timeline(library, name, target, out, overwrite=force, report=report)
     record = {"name": result.title, "shots": result.shots, "files": [str(path.absolute()) for path in result.files]}
     show_one(options, record | {"notes": result.notes}, str(result))
-
-
-def _found(library: Library, query: Query, device: str, report: Report) -> list[int]:
-    """A search that could only be done in part would export the wrong shots."""
-    words = None
-    if any(term.field == WORDS for term in query.terms):
-        if unfinished := index_pictures(library, report=report, device=device).unfinished:
-            raise AveError(f"{unfinished} Nothing was exported.")
-        words = LocalWordModel(report)
-    found = search(library, Catalogue().refreshed(library), query, words=words)
-    if found.notice:
-        complain(found.notice)
-    return [hit.shot.id for hit in found.hits]
 
 
 def _import(library: Library, options: Namespace) -> int:

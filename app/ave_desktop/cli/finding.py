@@ -3,14 +3,15 @@
 import re
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 
 from ave_desktop.cli.commands import Commands, add_command, add_family, text
-from ave_desktop.cli.output import Columns, complain, reporting, show, show_one, show_rows
-from ave_desktop.cli.records import HIT_COLUMNS, clip_record, hit_record
+from ave_desktop.cli.output import Columns, complain, reporting, show, show_rows
+from ave_desktop.cli.records import HIT_COLUMNS, clip_record, hit_record, show_summary
 from ave_desktop.core.clip import Clip
+from ave_desktop.core.progress import Report
 from ave_desktop.core.query import WORDS, Query
 from ave_desktop.core.query_parser import parse_query
+from ave_desktop.core.shot import Hit
 from ave_desktop.core.words import rate_title
 from ave_desktop.library.library import Library
 from ave_desktop.services.bins import bin_query, set_bin
@@ -70,41 +71,40 @@ def _clips(library: Library, options: Namespace) -> None:
     show(options, [*catalogue.clips.values(), *catalogue.unreadable], clip_record, columns)
 
 
+def find(library: Library, query: Query, device: str, report: Report) -> tuple[list[Hit], str | None]:
+    """The hits, and why the pictures could not be searched, if they couldn't. Free words bring the index up to date."""
+    words, unfinished = None, None
+    if any(term.field == WORDS for term in query.terms):
+        unfinished = index_pictures(library, report=report, device=device).unfinished
+        words = LocalWordModel(report)
+    found = search(library, Catalogue().refreshed(library), query, words=words)
+    if found.notice:
+        complain(found.notice)
+    return found.hits, unfinished
+
+
 def _shots(library: Library, options: Namespace) -> int:
     query = typed_query(options.query)
     if options.bin:
         query = Query(bin_query(library, options.bin).terms + query.terms)
-    catalogue, unfinished = Catalogue().refreshed(library), None
-    if any(term.field == WORDS for term in query.terms):
-        with reporting() as report:
-            unfinished = index_pictures(library, report=report, device=options.device).unfinished
-            found = search(library, catalogue, query, words=LocalWordModel(report))
-    else:
-        found = search(library, catalogue, query)
-    for message in filter(None, (unfinished, found.notice)):
-        complain(message)
-    show(options, found.hits, hit_record, HIT_COLUMNS)
+    with reporting() as report:
+        hits, unfinished = find(library, query, options.device, report)
+    if unfinished:
+        complain(unfinished)
+    show(options, hits, hit_record, HIT_COLUMNS)
     return int(bool(unfinished))
 
 
 def _index(library: Library, options: Namespace) -> int:
     with reporting() as report:
         summary = index_pictures(library, report=report, device=options.device)
-    if summary.unfinished:
-        complain(summary.unfinished)
-    show_one(options, asdict(summary), str(summary))
-    return int(bool(summary.unfinished))
+    return show_summary(options, summary)
 
 
 def _transcribe(library: Library, options: Namespace) -> int:
     with reporting() as report:
         summary = transcribe(library, report=report, device=options.device)
-    for failure in summary.failures:
-        complain(f"{failure.path}: {failure.reason}")
-    if summary.unfinished:
-        complain(summary.unfinished)
-    show_one(options, asdict(summary) | {"failures": [clip_record(f) for f in summary.failures]}, str(summary))
-    return int(bool(summary.failures or summary.unfinished))
+    return show_summary(options, summary)
 
 
 def _bins(library: Library, options: Namespace) -> None:

@@ -3,12 +3,11 @@
 import os
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 from ave_desktop.cli.commands import Commands, add_command, text
 from ave_desktop.cli.output import complain, reporting, show_one, show_rows
-from ave_desktop.cli.records import clip_record
+from ave_desktop.cli.records import show_summary
 from ave_desktop.core.errors import AveError, UsageError
 from ave_desktop.core.words import counted
 from ave_desktop.library.library import Library
@@ -36,12 +35,7 @@ def run_import(library: Library, options: Namespace, paths: Sequence[Path], *, r
 
     with reporting() as report:
         summary = import_footage(library, paths, report, reanalyze=reanalyze, device=options.device)
-    for failure in summary.failures:
-        complain(f"{failure.path}: {failure.reason}")
-    if summary.unfinished:
-        complain(summary.unfinished)
-    show_one(options, asdict(summary) | {"failures": [clip_record(f) for f in summary.failures]}, str(summary))
-    return int(bool(summary.failures or summary.unfinished))
+    return show_summary(options, summary)
 
 
 def _import(library: Library, options: Namespace) -> int:

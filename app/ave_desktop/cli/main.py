@@ -1,5 +1,6 @@
 """The `ave-desktop` command."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ def main() -> None:
     status = run(sys.argv[1:])
     with suppress(BrokenPipeError):
         sys.stdout.flush()
+    gc.freeze()  # Or the interpreter would spend half a second on its way out looking for torch's garbage.
     sys.exit(status)
 
 

@@ -1,6 +1,10 @@
-"""Clips and shots as the command line prints them."""
+"""Clips, shots and summaries as the command line prints them."""
 
-from ave_desktop.cli.output import Columns, Record
+from argparse import Namespace
+from dataclasses import asdict
+from typing import Any
+
+from ave_desktop.cli.output import Columns, Record, complain, show_one
 from ave_desktop.core.clip import Clip, Unreadable
 from ave_desktop.core.shot import Hit
 from ave_desktop.core.vocabulary import ATTRIBUTES
@@ -21,6 +25,17 @@ def clip_record(clip: Clip | Unreadable) -> Record:
         if not clip.still:
             record |= {"rate": str(clip.rate), "seconds": float(clip.seconds(clip.frames))}
     return record
+
+
+def show_summary(options: Namespace, summary: Any) -> int:
+    """Of an import or a later pass. Names what failed or is unfinished, and gives the exit status."""
+    record, failures = asdict(summary), getattr(summary, "failures", [])
+    for failure in failures:
+        complain(f"{failure.path}: {failure.reason}")
+    if summary.unfinished:
+        complain(summary.unfinished)
+    show_one(options, record | {"failures": [clip_record(failure) for failure in failures]}, str(summary))
+    return int(bool(failures or summary.unfinished))
 
 
 def hit_record(hit: Hit) -> Record:

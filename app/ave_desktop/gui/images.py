@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
 from ave_desktop.core.clip import Clip
-from ave_desktop.core.errors import AveError
 from ave_desktop.library.library import Library
 
 if TYPE_CHECKING:
@@ -33,6 +32,7 @@ class Images(QObject):
         self._room, self._size = megabytes * 10**6, 0
         self._cache: OrderedDict[Frame, QImage] = OrderedDict()
         self._wanted: OrderedDict[Frame, None] = OrderedDict()
+        self._stale: set[Frame] = set()
         self._changed, self._closed = threading.Condition(), False
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
@@ -44,7 +44,7 @@ class Images(QObject):
     def get(self, frame: Frame) -> QImage | None:
         """If it isn't there yet, it is fetched next."""
         image = self.peek(frame)
-        if image is None:
+        if image is None or frame in self._stale:
             with self._changed:
                 self._wanted[frame] = None
                 self._wanted.move_to_end(frame, last=False)
@@ -52,6 +52,11 @@ class Images(QObject):
                     self._wanted.popitem()
                 self._changed.notify()
         return image
+
+    def expire(self) -> None:
+        """Each picture is fetched afresh when it is next asked for, and shows as it was until then."""
+        with self._changed:
+            self._stale = set(self._cache)
 
     def peek(self, frame: Frame) -> QImage | None:
         with self._changed:
@@ -87,12 +92,13 @@ class Images(QObject):
                 continue
             try:
                 image = self._fetch(frame)
-            except AveError as error:
+            except Exception as error:  # One bad file must not end the thread.
                 image = Unavailable(str(error))
             with self._changed:
                 self._wanted.pop(frame, None)
+                self._stale.discard(frame)
+                self._size += image.sizeInBytes() - self._cache.pop(frame, QImage()).sizeInBytes()
                 self._cache[frame] = image
-                self._size += image.sizeInBytes()
                 while self._size > self._room:
                     self._size -= self._cache.popitem(last=False)[1].sizeInBytes()
                 if not self._closed:

@@ -94,6 +94,7 @@ class Room:
         return self.source() if self.browser.view.indexAt(point).isValid() else []
 
     def _view_hit(self, hit: Hit) -> None:
+        self.cutting.select([])  # Or Delete, pressed in the browser, would take shots out of the cut.
         if self.viewed != hit.shot or hit.frame is not None:
             self.view(hit.shot, hit.frame)
 

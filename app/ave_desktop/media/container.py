@@ -12,6 +12,8 @@ from ave_desktop.core.errors import DamagedError, UnsupportedError
 from ave_desktop.media.formats import DEMUXERS, RAW_REASONS
 
 MAX_PIXELS = 200_000_000
+_BLOCKS_VANISH = 800
+"""From this width on, the edges of a codec's blocks are lost in shrinking, so smoothing them is wasted time."""
 _OPTIONS = {"protocol_whitelist": "file", "format_whitelist": DEMUXERS, "pattern_type": "none"}
 
 
@@ -38,8 +40,8 @@ def open_footage(path: Path) -> InputContainer:
         return av.open(f"file:{path}", "r", container_options=dict(_OPTIONS), metadata_errors="replace")
 
 
-def picture_stream(container: InputContainer, threads: int = 1) -> av.VideoStream:
-    """The main picture: never cover art or a thumbnail."""
+def picture_stream(container: InputContainer, threads: int = 1, *, rough: bool = False) -> av.VideoStream:
+    """The main picture: never cover art or a thumbnail. `rough` is for frames that are only looked at very small."""
     streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
     if not streams:
         raise UnsupportedError("The file has no picture.")
@@ -55,4 +57,6 @@ def picture_stream(container: InputContainer, threads: int = 1) -> av.VideoStrea
         raise UnsupportedError(f"The picture is larger than {MAX_PIXELS // 10**6} megapixels.")
     stream.codec_context.thread_type = "AUTO"
     stream.codec_context.thread_count = threads
+    if rough and stream.width >= _BLOCKS_VANISH:
+        stream.codec_context.options = {"skip_loop_filter": "all"}
     return stream

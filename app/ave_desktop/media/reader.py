@@ -16,8 +16,8 @@ from ave_desktop.media.decoding import decode, packets_of
 class FrameReader:
     """Reading forwards is cheap; anything else decodes from a key frame. For one thread at a time."""
 
-    def __init__(self, path: Path, index: FrameIndex, threads: int = 1) -> None:
-        self._path, self._index, self._threads = path, index, threads
+    def __init__(self, path: Path, index: FrameIndex, threads: int = 1, *, rough: bool = False) -> None:
+        self._path, self._index, self._threads, self._rough = path, index, threads, rough
         self._open()
 
     def __enter__(self) -> Self:
@@ -53,7 +53,7 @@ class FrameReader:
 
     def _open(self) -> None:
         self._container = open_footage(self._path)
-        self._stream = picture_stream(self._container, self._threads)
+        self._stream = picture_stream(self._container, self._threads, rough=self._rough)
         self._frames = self._decode()
         self._last: tuple[int, av.VideoFrame] | None = None
         self._wanted = 0
@@ -88,7 +88,7 @@ class FrameReader:
 def key_frames(path: Path, stamps: Sequence[int]) -> Iterator[av.VideoFrame]:
     """The key frames with those timestamps, each decoded from its own packet alone."""
     with open_footage(path) as container, explained():
-        stream = picture_stream(container)
+        stream = picture_stream(container, rough=True)
         packets = container.demux(stream)
         for stamp in stamps:
             packet = next((packet for packet in packets if packet.pts == stamp), None)

@@ -6,6 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from ave_desktop.core.clip import Clip, Status
+from ave_desktop.core.progress import Progress
+from ave_desktop.core.query import WORDS
 from ave_desktop.core.words import counted
 from ave_desktop.gui.preferences import Preferences
 from ave_desktop.gui.room import Room
@@ -22,6 +24,7 @@ class FootageCommands:
     def __init__(self, room: Room, settings: Preferences, device: str) -> None:
         self._room, self._settings, self._device = room, settings, device
         self.analysis = WorkQueue(room.session, room.window)
+        self.analysis.progressed.connect(self._search_again)
 
     def choose_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(
@@ -52,8 +55,7 @@ class FootageCommands:
 
         def start(services: list[str]) -> None:
             for service in services if not self.analysis.busy and self.in_background else ():
-                then = lambda _: self._room.finder.refresh()  # noqa: E731
-                self.analysis.add(Errand(service, {"device": self._device}, "Preparing search", yields=True, then=then))
+                self.analysis.add(Errand(service, {"device": self._device}, "Preparing search", yields=True))
 
         self._room.chores.run(lambda: waiting_work(self._room.session.library), start)
 
@@ -102,7 +104,15 @@ class FootageCommands:
 
         session.edit("Change LUT", change, then=changed)
 
+    def _search_again(self, progress: Progress | None) -> None:
+        """Indexing and transcribing change no shots, but they do change what words find."""
+        if (progress is None or progress.stored) and any(
+            t.field in (WORDS, "said") for t in self._room.finder.query.terms
+        ):
+            self._room.finder.refresh()
+
     def _imported(self, outcome: Outcome) -> None:
         self._room.browser.set_importing(False)
+        self._room.thumbnails.expire()
         if not outcome.cancelled and not outcome.error:
             self.follow_up()

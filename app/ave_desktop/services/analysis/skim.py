@@ -5,6 +5,7 @@ packet sizes hint at a change of picture, or if camera motion is due another clo
 skim: a file with one cut may have subtler ones, so it is then decoded in full.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from itertools import chain, pairwise
 from pathlib import Path
@@ -17,7 +18,7 @@ from ave_desktop.media.reader import FrameReader, key_frames
 from ave_desktop.media.survey import Survey
 from ave_models.arrays import GLIMPSE_SIZE, Glimpse
 from ave_models.cuts.detector import CutDetector
-from ave_models.hints import look_continuous, packet_spikes
+from ave_models.hints import look_continuous, look_dissolving, packet_spikes
 
 LEAST_BITS_A_SECOND = 4e6
 """Below this, decoding everything is cheap enough."""
@@ -26,7 +27,7 @@ LONGEST_STRIDE = 2.2
 """Seconds between key frames, beyond which two of them say too little about what lies between."""
 INTRA_STRIDE = 3
 """Where every frame is a key frame, packet sizes hint at nothing, and one frame in this many is decoded."""
-BURST_EVERY = 12
+BURST_EVERY = 16
 """Seconds between the stretches, of a second each, that are decoded for camera motion."""
 
 
@@ -45,7 +46,7 @@ def worth_skimming(survey: Survey) -> bool:
 def skim(path: Path, survey: Survey, threads: int) -> Iterator[tuple[float, Glimpse]]:
     """Some of the frames, with their times, in order. Raises NotOneTakeError if the file holds a cut or a fault."""
     try:
-        with FrameReader(path, survey.index, threads) as reader:
+        with FrameReader(path, survey.index, threads, rough=True) as reader:
             yield from _skim(path, survey, reader)
     except DamagedError as error:
         raise NotOneTakeError from error
@@ -58,16 +59,22 @@ def _skim(path: Path, survey: Survey, reader: FrameReader) -> Iterator[tuple[flo
     anchors: list[int] = index.keys[:: INTRA_STRIDE if intra else 1].tolist()
     stride, spikes = float(np.median(np.diff(anchors))), packet_spikes(survey.sizes, index.keys)
     glimpses = (developer.rough(frame, GLIMPSE_SIZE) for frame in key_frames(path, index.stamps[anchors].tolist()))
-    burst = min(BURST_EVERY, float(index.seconds(count)) - 1) / 2
+    burst, seen = min(BURST_EVERY, float(index.seconds(count)) - 1) / 2, 0
+    recent: deque[Glimpse] = deque(maxlen=3)
     across = CutDetector(rate / stride)
     run: CutDetector | None = None  # Spans neighbouring stretches, so that a slow dissolve is seen whole.
     for (start, first), (end, following) in pairwise(chain(zip(anchors, glimpses, strict=True), [(count, None)])):
+        assert first is not None
         yield float(index.seconds(start)), first
+        recent.append(first)
         if intra:
             across.push(first)
-        due = index.seconds(start) >= burst
-        if due and index.seconds(end) >= burst + 1:
-            burst += BURST_EVERY
+        elif len(recent) == 3 and look_dissolving(*recent):
+            raise NotOneTakeError
+        if due := index.seconds(start) >= burst:
+            seen += end - start
+            if seen >= 0.9 * rate:
+                burst, seen = burst + BURST_EVERY, 0
         # An encoder breaks its rhythm of key frames where it sees a cut.
         vouched = following is not None and end - start == stride and not spikes[start:end].any()
         if not due and following is not None and vouched and look_continuous(first, following):

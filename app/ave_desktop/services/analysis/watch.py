@@ -1,7 +1,7 @@
 """The first pass over a file: its frames, its cuts, and how the camera and the picture move."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
 from ave_desktop.core.clip import Clip
@@ -12,6 +12,7 @@ from ave_desktop.media.decoding import Playthrough
 from ave_desktop.media.pictures import Developer
 from ave_desktop.media.probe import Probe, probe
 from ave_desktop.media.survey import survey
+from ave_desktop.services.analysis.read_ahead import read_ahead
 from ave_desktop.services.analysis.skim import NotOneTakeError, skim, worth_skimming
 from ave_models.arrays import GLIMPSE_SIZE, Glimpse
 from ave_models.cuts.detector import Boundary, CutDetector
@@ -62,6 +63,8 @@ def _watch_file(facts: Probe, threads: int, beat: Beat) -> Watched:
             return Watched(facts.clip(packets.index), [], *follow(skim(path, packets, threads), None))
     cuts = CutDetector(float(packets.index.rate(None) if packets else facts.claimed_rate or 25))
     with open_footage(path) as container:
-        frames, developer = Playthrough(container, picture_stream(container, threads)), Developer()
-        meters = follow(((seconds, developer.rough(frame, GLIMPSE_SIZE)) for seconds, frame in frames), cuts)
+        frames, developer = Playthrough(container, picture_stream(container, threads, rough=True)), Developer()
+        glimpses = ((seconds, developer.rough(frame, GLIMPSE_SIZE)) for seconds, frame in frames)
+        with closing(read_ahead(glimpses) if threads > 1 else glimpses) as ready:
+            meters = follow(ready, cuts)
     return Watched(facts.clip(frames.index, frames.damage), cuts.finish(), *meters)

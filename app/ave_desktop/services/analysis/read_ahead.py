@@ -1,0 +1,19 @@
+"""Lets decoding run on while the frames before are being measured."""
+
+from collections.abc import Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import TypeVar
+
+T = TypeVar("T")
+BATCH = 128
+
+
+def read_ahead(items: Iterable[T]) -> Generator[T, None, None]:
+    """The same items, made a batch ahead in another thread."""
+    source = iter(items)
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(lambda: list(islice(source, BATCH)))
+        while batch := coming.result():
+            coming = thread.submit(lambda: list(islice(source, BATCH)))
+            yield from batch
