@@ -79,6 +79,11 @@ def test_any_sound_has_finite_ends(samples):
     assert ends.shape == (2 * END_SIZE,) and np.isfinite(ends).all()
 
 
+def test_a_track_that_stops_a_frame_early_has_not_faded():
+    sound = np.random.default_rng(0).normal(0, 0.1, 24000)
+    assert describe_ends(sound, np.pad(sound, (0, 640))) == pytest.approx(describe_ends(sound, sound), abs=0.01)
+
+
 def test_a_scene_opens_wider_than_it_goes_on():
     wide, close = Sequencer.load().lead([], [Piece({SIZE: size}, 4) for size in ("wide", "close-up")])[0]
     assert wide > close

@@ -11,6 +11,8 @@ BANDS, PITCHES = 20, 120
 MEMORIES = (0.05, 0.35)
 """Seconds over which the sound is averaged, fading away from the edge."""
 PITCH_WINDOW, PITCH_HOP = 2048, 512
+SHORTFALL, RAMP = SAMPLE_RATE // 10, SAMPLE_RATE // 40
+"""A file's sound may stop a few frames short of its picture, and codecs ramp it. Neither is a fade."""
 FLOOR = 1e-7
 SPECTRA = len(MEMORIES) + 2
 END_SIZE = SPECTRA * BANDS + len(MEMORIES) * PITCHES
@@ -35,6 +37,8 @@ def describe_ends(head: Floats, tail: Floats) -> Floats:
 
 def _describe(samples: Floats) -> Floats:
     """The edge comes first."""
+    sounding = np.flatnonzero(samples[:SHORTFALL])
+    samples = samples[(sounding[0] if len(sounding) else 0) + RAMP :]
     samples = np.pad(np.nan_to_num(samples).clip(-1, 1), (0, max(PITCH_WINDOW - len(samples), 0)))
     levels = np.log10(mel_power(samples).reshape(-1, BANDS, 4).mean(axis=2) + FLOOR)
     quietest, flutter = np.percentile(levels, 10, axis=0), 3 * np.log10(abs(np.diff(levels, axis=0)).mean(0) + 0.02)
