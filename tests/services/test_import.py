@@ -4,6 +4,7 @@ import signal
 from multiprocessing import active_children
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -135,7 +136,7 @@ def test_a_take_is_tagged_by_its_content_and_found_at_each_moment(library, tmp_p
     assert not any(value for shot in black for value in shot.tags.values())
     (push,) = shots(library, "push.mp4")
     sizes = {moment.value: moment.frame for moment in push.moments if moment.attribute == "shot-size"}
-    assert sizes["medium"] < 120 < sizes["close-up"]
+    assert sizes["medium"] < 80 < sizes["close-up"]
 
 
 def test_chapters_stay_together_and_a_matching_proxy_is_used(library, tmp_path):
@@ -178,3 +179,20 @@ def test_a_lut_changes_the_thumbnails_at_the_next_import(analysed, footage, tmp_
     assert import_footage(analysed, [footage / "cat.png"]).analysed == 1
     assert brightness() == pytest.approx(before / 2, abs=2)
     assert import_footage(analysed, [footage / "cat.png"]).unchanged == 1
+
+
+def test_a_file_with_only_sound_can_be_found_and_stays_out_of_cuts(analysed, footage, tmp_path, ave):
+    with av.open(footage / "edit.mp4") as source, av.open(tmp_path / "wild.mp4", "w") as out:
+        track = out.add_stream_from_template(source.streams.audio[0])
+        for packet in filter(lambda packet: packet.size, source.demux(audio=0)):
+            packet.stream = track
+            out.mux(packet)
+    ave("import", tmp_path / "wild.mp4")
+    (shot,) = ave("shots", "clip:wild")
+    assert shot["end"] == pytest.approx(6.4, abs=0.05)
+    assert [name for name, value in shot["tags"].items() if value] == ["sound-source"]
+    assert "only sound" in ave("timeline", "add", "cut", shot["id"], status=1)
+    assert shot["id"] not in [row["id"] for row in ave("suggest", "next", "--after", 1, "--allow-repeats")]
+    exported = ave("export", "All", "--shots", "", "--to", "otio", "-o", tmp_path / "all.otio")
+    assert exported["shots"] == 13 and "only sound" in exported["notes"][-1]
+    assert ave("import", tmp_path / "wild.mp4")["unchanged"] == 1

@@ -162,7 +162,7 @@ def test_the_window_can_import_the_services_lightly():
 def test_the_command_line_indexes_before_it_searches(library, ave, footage):
     ave("import", footage / "face.jpg", footage / "cat.png")
     assert [shot["path"] for shot in ave("shots", "-astronaut", "kitten")] == [str(footage / "cat.png")]
-    assert ave("index") == {"pictures": 0, "unfinished": None}
+    assert ave("index") == {"pictures": 0, "unfinished": None, "failures": []}
 
 
 def test_without_weights_names_still_match(library, tmp_path):

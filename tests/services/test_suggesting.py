@@ -15,9 +15,10 @@ from ave_desktop.services.analysis.spans import sample_frames
 from ave_desktop.services.analysis.version import analysis_version
 from ave_desktop.services.catalogue import Catalogue
 from ave_desktop.services.coverage import coverage, export_pickups
+from ave_desktop.services.importing import import_footage
 from ave_desktop.services.suggesting import MAX_ORDERED, suggest_missing, suggest_next, suggest_order
 from ave_models.grouping.look import LOOK_SIZE
-from made import clip, stock
+from made import clip, stock, take, tone, write_video
 
 MASTER = "size=ws type=two subject=human people=2 sound=sync"
 OVER = "size=ms type=ots subject=human people=2 sound=sync"
@@ -157,6 +158,16 @@ def test_an_order_avoids_jump_cuts_whatever_order_it_is_given(shoot):
     assert suggest_order(shoot.library, catalogue, []) == []
     with pytest.raises(UsageError, match="at most"):
         suggest_order(shoot.library, catalogue, [Excerpt.of(takes[0])] * (MAX_ORDERED + 1))
+
+
+def test_sound_that_runs_on_puts_loose_files_back_in_order(library, tmp_path):
+    notes, names = [tone(1, hertz) for hertz in (330, 520, 196, 700)], ("rocket.jpg", "coffee.png", "chelsea.png")
+    for place, name in enumerate(names):
+        write_video(tmp_path / "loose" / f"{name}.mp4", take(name, 50), tracks=[np.concatenate(notes[place:][:2])])
+    import_footage(library, [tmp_path / "loose"])
+    catalogue = Catalogue().refreshed(library)
+    order = suggest_order(library, catalogue, [*map(Excerpt.of, catalogue.shots)])
+    assert tuple(catalogue.shots[i].clip.path.stem for i in order) == names
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,8 @@ class AnalysedShot:
     samples: list[Sample]
     motion: Vector | None = None
     sound: Vector | None = None
+    ends: Vector | None = None
+    """The sound at its head and its tail."""
     speech: float = 0.0
     """The probability that somebody speaks."""
     predictions: dict[str, Prediction] = field(default_factory=dict)

@@ -61,7 +61,7 @@ class Clip:
     path: Path
     width: int
     height: int
-    """As displayed: upright, in square pixels."""
+    """As displayed: upright, in square pixels. Both are 0 if the file has only sound."""
     rate: Fraction
     frames: int
     packed_index: bytes = field(repr=False)
@@ -96,6 +96,10 @@ class Clip:
     @property
     def name(self) -> str:
         return printable(self.path.name)
+
+    @property
+    def has_picture(self) -> bool:
+        return self.width > 0
 
     @cached_property
     def index(self) -> FrameIndex:

@@ -9,7 +9,7 @@ from itertools import accumulate
 from math import floor
 
 from ave_desktop.core.clip import Clip
-from ave_desktop.core.errors import UsageError
+from ave_desktop.core.errors import AveError, UsageError
 from ave_desktop.core.shot import Shot
 
 STILL_SECONDS = 4
@@ -110,6 +110,8 @@ class Timeline:
     def spliced(self, index: int, added: Iterable[Item], removed: int = 0) -> "Timeline":
         """Insert, replace or ripple-delete. A timeline without footage takes the rate of the first that it gets."""
         items = (*self.items[:index], *added, *self.items[index + removed :])
+        if unseen := next((i.clip for i in items if isinstance(i, Excerpt) and not i.clip.has_picture), None):
+            raise AveError(f"{unseen.name} has only sound, and a timeline holds pictures.")
         moving = [item.clip.rate for item in items if isinstance(item, Excerpt) and not item.clip.still]
         return replace(self, items=items, rate=moving[0] if moving and not self.excerpts else self.rate)
 

@@ -68,9 +68,19 @@ class Analyses:
                 rows[row.shot_id].append(row)
         return {id_: Features([r[1] for r in own], np.stack([r[2] for r in own])) for id_, own in rows.items()}
 
+    def ends(self, shot_ids: Iterable[int]) -> dict[int, Vector]:
+        """Of the shots that have sound, and whose cuts the editor hasn't moved."""
+        wanted = select(shots.c.id, shots.c.ends).where(among(shots.c.id, shot_ids), ~shots.c.cut_by_editor)
+        with self._database.reading() as connection:
+            return {row.id: row.ends for row in connection.execute(wanted) if row.ends is not None}
+
     def has_ungrouped(self, model: str) -> bool:
         placed = select(func.count()).where(memberships.c.shot_id == shots.c.id).scalar_subquery()
-        waiting = select(shots.c.id).join(clips).where(clips.c.model == model, clips.c.complete, placed < 2)
+        waiting = (
+            select(shots.c.id)
+            .join(clips)
+            .where(clips.c.model == model, clips.c.complete, clips.c.width > 0, placed < 2)
+        )
         with self._database.reading() as connection:
             return connection.scalar(waiting.limit(1)) is not None
 
@@ -126,4 +136,4 @@ def _inherited_ids(earlier: Sequence[tuple[int, ...]], spans: Sequence[Span]) ->
 
 def _shot_values(shot: AnalysedShot) -> dict[str, Any]:
     measured = {name: getattr(shot, name) for name in ("poster_frame", "predictions", "moments", "speech")}
-    return shot.span._asdict() | measured | {"motion": shot.motion, "sound": shot.sound}
+    return shot.span._asdict() | measured | {"motion": shot.motion, "sound": shot.sound, "ends": shot.ends}

@@ -85,6 +85,7 @@ shots = Table(
     _required("speech", Float),
     Column("motion", VectorType("<f4")),
     Column("sound", VectorType("<f4")),
+    Column("ends", VectorType("<f2")),
     sqlite_autoincrement=True,
 )
 

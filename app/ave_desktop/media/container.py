@@ -40,11 +40,16 @@ def open_footage(path: Path) -> InputContainer:
         return av.open(f"file:{path}", "r", container_options=dict(_OPTIONS), metadata_errors="replace")
 
 
+def picture_streams(container: InputContainer) -> list[av.VideoStream]:
+    """Cover art is not one."""
+    return [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
+
+
 def picture_stream(container: InputContainer, threads: int = 1, *, rough: bool = False) -> av.VideoStream:
-    """The main picture: never cover art or a thumbnail. `rough` is for frames that are only looked at very small."""
-    streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
+    """The main picture, not a thumbnail. `rough` is for frames that are only looked at very small."""
+    streams = picture_streams(container)
     if not streams:
-        raise UnsupportedError("The file has no picture.")
+        raise DamagedError("The file has neither picture nor sound.")
     if container.metadata.get("major_brand") in ("heic", "heix", "mif1", "avif") and len(streams) > 2:
         raise UnsupportedError("A tiled HEIF picture can't be read. Export it as JPEG, and import that.")
     stream = max(streams, key=lambda s: s.width * s.height if s.codec_context else -1)

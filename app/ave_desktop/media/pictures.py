@@ -51,6 +51,13 @@ def thumbnail(picture: Picture) -> bytes:
     return cv2.imencode(".jpg", small[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
 
 
+def waveform(samples: NDArray[np.floating]) -> Picture:
+    width, height = THUMBNAIL_BOX
+    peaks = np.array([np.abs(part).max(initial=0) for part in np.array_split(samples, width)])
+    inside = np.abs(np.linspace(-1.3, 1.3, height))[:, None] <= np.sqrt(peaks) + 0.01
+    return np.where(inside[..., None], (98, 185, 124), (20, 21, 23)).astype(np.uint8)
+
+
 class Developer:
     """For the frames of one file, in one thread."""
 

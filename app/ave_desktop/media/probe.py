@@ -5,16 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from fractions import Fraction
+from math import ceil, floor
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from av.container import InputContainer
 
 from ave_desktop.core.clip import Clip, Status
 from ave_desktop.core.frame_index import FrameIndex
 from ave_desktop.core.timecode import Timecode
-from ave_desktop.media.container import open_footage, picture_stream
-from ave_desktop.media.decoding import Playthrough
+from ave_desktop.media.container import open_footage, picture_stream, picture_streams
+from ave_desktop.media.decoding import Playthrough, packets_of
 from ave_desktop.media.pictures import orientation
 
 STILL_RATE = Fraction(25)
@@ -54,6 +56,31 @@ class Probe:
         )
 
 
+def probe_sound(path: Path) -> Clip | None:
+    """The clip, if the file has sound and no picture, as when a camera recorded a wild track or lost its video."""
+    with open_footage(path) as container:
+        tracks = [track for track in container.streams.audio if track.codec_context]
+        if picture_streams(container) or not tracks:
+            return None
+        timed = (packet for packet in packets_of(container, tracks[0], []) if packet.pts is not None)
+        times = [(packet.pts * packet.time_base, (packet.duration or 0) * packet.time_base) for packet in timed]
+        facts = _sound_facts(container)
+    if not times:
+        return None
+    first = floor(max(times[0][0], 0) * STILL_RATE)
+    stamps = np.arange(first, max(ceil(sum(times[-1]) * STILL_RATE), first + 1) + 1)
+    index = FrameIndex(1 / STILL_RATE, stamps, np.zeros(1, np.int64))
+    return Clip(path=path, width=0, height=0, rate=STILL_RATE, frames=len(index), packed_index=index.pack(), **facts)
+
+
+def _sound_facts(container: InputContainer) -> dict[str, Any]:
+    tracks = [track.codec_context for track in container.streams.audio if track.codec_context]
+    return {
+        "audio_channels": tuple(track.layout.nb_channels for track in tracks),
+        "sample_rate": tracks[0].sample_rate if tracks else None,
+    }
+
+
 def probe(path: Path) -> Probe:
     with open_footage(path) as container:
         stream = picture_stream(container)
@@ -67,7 +94,6 @@ def probe(path: Path) -> Probe:
             with suppress(UnicodeDecodeError):  # Old EXIF has text in any encoding, and none of it is essential.
                 tags |= {key.lower(): text for key, text in source.metadata.items()}
         timecode, in_rtmd = _timecode(container, stream.metadata)
-        sound = [track.codec_context for track in container.streams.audio if track.codec_context]
         facts = {
             "timecode_in_rtmd": in_rtmd,
             "recorded": _recorded(tags),
@@ -76,8 +102,7 @@ def probe(path: Path) -> Probe:
             "pixel_aspect": aspect,
             "rotation": turns * 90,
             "interlaced": bool(frame.interlaced_frame),
-            "audio_channels": tuple(track.layout.nb_channels for track in sound),
-            "sample_rate": sound[0].sample_rate if sound else None,
+            **_sound_facts(container),
         }
         rate = Fraction(stream.guessed_rate) if stream.guessed_rate else None
         return Probe(path, width, height, rate, (container.duration or 0) / 1e6, timecode, facts)

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from ave_desktop.core.analysis import Span
 from ave_desktop.core.errors import AveError
 from ave_desktop.core.shot import Pick, Shot
@@ -96,7 +98,8 @@ class Stored:
 
     def __init__(self, library: Library, catalogue: Catalogue, shots: Iterable[Shot]) -> None:
         self._catalogue = catalogue
-        self._looks = library.analyses.features("look", analysis_version(), {shot.id for shot in shots})
+        ids = {shot.id for shot in shots}
+        self._looks, self._ends = library.analyses.features("look", analysis_version(), ids), library.analyses.ends(ids)
 
     def candidate(self, shot: Shot, neighbours: Sequence[Shot], used: Used) -> Candidate:
         content = content_of(self._catalogue, shot, self._looks[shot.id].frames if shot.id in self._looks else ())
@@ -113,4 +116,7 @@ class Stored:
             ends = excerpt.start_frame, excerpt.end_frame
             looks = vectors[[min(range(len(frames)), key=lambda i: abs(frames[i] - end)) for end in ends]]
         setup, scene = shot.setup and shot.setup.id, shot.scene and shot.scene.id
-        return Piece(shot.tags, float(excerpt.end - excerpt.start), setup, scene, looks)
+        head, tail = np.split(self._ends[shot.id], 2) if shot.id in self._ends else (None, None)
+        head = head if abs(excerpt.start - shot.start) < SHORTEST else None
+        tail = tail if abs(excerpt.end - shot.end) < SHORTEST else None
+        return Piece(shot.tags, float(excerpt.end - excerpt.start), setup, scene, looks, head, tail)

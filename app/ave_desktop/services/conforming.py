@@ -85,7 +85,11 @@ def _matcher(library: Library) -> Matcher:
     with library.reading():
         clips = locate(library, library.clips.revisions())
         copies = library.clips.copies(clips)
-    known = ((clip, {clip.path, *(copy.path for copy in copies.get(id_, ()))}) for id_, clip in clips.items())
+    known = (
+        (clip, {clip.path, *(copy.path for copy in copies.get(id_, ()))})
+        for id_, clip in clips.items()
+        if clip.has_picture
+    )
     return Matcher(known, {ending: ending in STILL_ENDINGS for ending in FOOTAGE_ENDINGS})
 
 

@@ -1,7 +1,7 @@
 """Hands a timeline, or a list of shots, to an NLE, a spreadsheet or a viewer."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ave_desktop.core.clip import Clip, Status, printable
@@ -83,10 +83,13 @@ def export_shots(
     with library.reading():
         shots = library.shots.of_clips(locate(library, library.shots.clips_holding(shot_ids)))
     by_id = {shot.id: shot for own in shots.values() for shot in own}
-    excerpts = [Excerpt.of(by_id[id_]) for id_ in shot_ids]
+    excerpts = [Excerpt.of(by_id[id_]) for id_ in shot_ids if by_id[id_].clip.has_picture]
     rate = next((excerpt.clip.rate for excerpt in excerpts if not excerpt.clip.still), DEFAULT_RATE)
     handoff = Handoff(clean_name(title), rate, excerpts, shots, is_bin=True)
-    return _export(library, handoff, target, out, overwrite, report)
+    result = _export(library, handoff, target, out, overwrite, report)
+    if unseen := len(shot_ids) - len(excerpts):
+        return replace(result, notes=[*result.notes, f"Left out: {counted(unseen, 'clip')} with only sound."])
+    return result
 
 
 def write_table(

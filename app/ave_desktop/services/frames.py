@@ -41,6 +41,8 @@ class FrameSource:
         """As large as fits in a box of that width and height."""
         if clip.status is Status.OFFLINE:
             raise AveError(f"{clip.name} is offline. {clip.reason}")
+        if not clip.has_picture:
+            raise AveError(f"{clip.name} has only sound.")
         key = (clip.id, clip.path, clip.lut)
         if key not in self._open:
             developer = Developer(clip.lut)

@@ -10,8 +10,9 @@ ON_ONE_PERSON = ("single", "over-the-shoulder")
 
 
 def is_black(shot: Shot) -> bool:
-    """Or bars. A shot that the picture model has yet to see has no tags either, but no scene."""
-    return shot.scene is not None and not (shot.tags[SIZE.name] or shot.tags[SUBJECT.name])
+    """Or bars, or sound alone. A shot that the picture model has yet to see has no tags either, but no scene."""
+    untagged = shot.scene is not None and not (shot.tags[SIZE.name] or shot.tags[SUBJECT.name])
+    return untagged or not shot.clip.has_picture
 
 
 def same_setup(first: Shot, second: Shot) -> bool:

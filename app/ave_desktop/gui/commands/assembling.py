@@ -25,7 +25,11 @@ class AssemblyCommands:
         room, timeline = self._room, self._cutting.timeline
         in_place = self._cutting.on_screen or len(room.browser.selected) < 2
         chosen = {i: item for i in self._cutting.selection if isinstance(item := timeline.items[i], Excerpt)}
-        excerpts = list(chosen.values()) if in_place else [Excerpt.of(shot) for shot in room.browser.selected]
+        excerpts = (
+            list(chosen.values())
+            if in_place
+            else [Excerpt.of(shot) for shot in room.browser.selected if shot.clip.has_picture]
+        )
         if len(excerpts) < 2:
             room.session.complained.emit("Select two or more shots, in the browser or in the timeline, to order them.")
             return

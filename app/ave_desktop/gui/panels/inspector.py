@@ -164,7 +164,11 @@ def _facts(shots: Sequence[Shot]) -> str:
     if len(shots) != 1:
         return f"{counted(len(shots), 'shot')} selected" if shots else "Select a shot to see its tags."
     shot, clip = shots[0], shots[0].clip
-    facts = [f"Shot {shot.id}", captions.length(shot), f"{clip.width}×{clip.height}"]
+    facts = [
+        f"Shot {shot.id}",
+        captions.length(shot),
+        f"{clip.width}×{clip.height}" if clip.has_picture else "sound only",
+    ]
     facts += [] if clip.still else [f"{rate_title(clip.rate)} fps" + " (variable)" * clip.variable_rate]
     facts += [f"{shot.opening.kind} in"] if shot.opening.start_frame < shot.opening.end_frame else []
     return " · ".join(facts) + (f"\n{clip.reason}" if clip.reason else "")

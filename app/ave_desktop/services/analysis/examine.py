@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from fractions import Fraction
 from itertools import zip_longest
 from time import monotonic
 
@@ -10,19 +9,17 @@ from ave_desktop.core.analysis import AnalysedShot, Sample, Span
 from ave_desktop.core.clip import Clip, FileState
 from ave_desktop.core.errors import DamagedError
 from ave_desktop.media.container import explained
-from ave_desktop.media.pictures import Developer, thumbnail
+from ave_desktop.media.pictures import Developer, thumbnail, waveform
 from ave_desktop.media.reader import FrameReader
 from ave_desktop.media.sound import SoundReader
+from ave_desktop.services.analysis.listening import listen
 from ave_desktop.services.analysis.messages import Gathered, Job, Watching
 from ave_desktop.services.analysis.spans import clean_range, sample_frames, split
 from ave_desktop.services.analysis.watch import Watched, watch
-from ave_models.arrays import Floats
-from ave_models.sound.features import EXCERPT_SECONDS, SAMPLE_RATE, sound_features
-from ave_models.sound.tags import speech_probability
+from ave_models.sound.features import SAMPLE_RATE
 
 PICTURE_PIXELS = 448 * 448
 PICTURES_A_MESSAGE = 8
-LEAST_SOUND_SECONDS = 1.5
 
 Send = Callable[[Watching | Gathered], None]
 
@@ -42,7 +39,8 @@ def examine(job: Job, threads: int, send: Send) -> Clip:
         clip = replace(
             watched.clip, follows=job.source.follows, lut=job.luts.choose(job.file.path, watched.clip.camera)
         )
-        for gathered in _gather(replace(watched, clip=clip), split(clip.frames, watched.boundaries, job.pinned)):
+        gather = _gather if clip.has_picture else _gather_sound
+        for gathered in gather(replace(watched, clip=clip), split(clip.frames, watched.boundaries, job.pinned)):
             send(gathered)
         if FileState.of(job.file.path) != job.file:
             raise DamagedError("The file is still being written. Import it again when the copy has finished.")
@@ -60,8 +58,7 @@ def _gather(watched: Watched, spans: list[Span]) -> Iterator[Gathered]:
             if not clip.still:
                 start, end = float(clip.seconds(first)), float(clip.seconds(last))
                 shot.motion = watched.camera.features(start - 1e-3, end - 1e-3)
-                shot.sound = _listen(watched, sound, start, end)
-                shot.speech = 0.0 if shot.sound is None else speech_probability(shot.sound)
+                listen(shot, watched, sound, start, end)
             frames = sample_frames(clip, first, last)
             for place in range(0, len(frames), PICTURES_A_MESSAGE):
                 pictures = {n: developer.picture(reader.frame(n), size) for n in frames[place:][:PICTURES_A_MESSAGE]}
@@ -69,9 +66,12 @@ def _gather(watched: Watched, spans: list[Span]) -> Iterator[Gathered]:
                 yield Gathered(replace(shot, samples=samples), list(pictures.values()), max(pictures) / clip.frames)
 
 
-def _listen(watched: Watched, sound: SoundReader, start: float, end: float) -> Floats | None:
-    whole = float(watched.clip.seconds(watched.clip.frames))
-    length = min(max(end - start, LEAST_SOUND_SECONDS), EXCERPT_SECONDS, whole)
-    begin = min(max((start + end - length) / 2, 0), whole - length)
-    samples = sound.read(Fraction(begin), round(length * SAMPLE_RATE))[:, 0]
-    return sound_features(samples, watched.activity.between(max(begin, start), min(begin + length, end)))
+def _gather_sound(watched: Watched, spans: list[Span]) -> Iterator[Gathered]:
+    """A file without a picture shows as its waveform."""
+    clip = watched.clip
+    with SoundReader(clip, SAMPLE_RATE) as sound:
+        for span in spans:
+            shot = AnalysedShot(span, [])
+            heard = listen(shot, watched, sound, *(float(clip.seconds(frame)) for frame in span[:2]))
+            shot.samples = [Sample(span.start_frame, thumbnail(waveform(heard)))]
+            yield Gathered(shot, [], 1)

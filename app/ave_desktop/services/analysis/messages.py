@@ -26,7 +26,7 @@ class Watching(NamedTuple):
 
 
 class Gathered(NamedTuple):
-    """A shot that has yet to be tagged, and a picture for each of its samples."""
+    """A shot that has yet to be tagged, and a picture for each of its samples, unless the file has only sound."""
 
     shot: AnalysedShot
     pictures: list[Picture]

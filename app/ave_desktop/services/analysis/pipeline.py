@@ -103,7 +103,7 @@ class Pipeline:
                 yield task.job, error
                 continue
             tag_shots(task.shots)
-            complete = task.shots[0].samples[0].content is not None
+            complete = all(sample.content is not None for sample, _ in task.sightings)
             yield task.job, AnalysedClip(clip, task.shots, analysis_version(), complete)
 
     def _examine(self, task: Underway, seeing: Seeing, threads: int) -> Clip:
@@ -112,8 +112,9 @@ class Pipeline:
                 task.watched = message.share
                 return
             shot, pictures, task.watched = message
-            sightings = [(sample, seeing.submit(p)) for sample, p in zip(shot.samples, pictures, strict=True)]
-            sightings[-1][1].add_done_callback(lambda _: self._news.set() if task.examined.done() else None)
+            sightings = [(sample, seeing.submit(p)) for sample, p in zip(shot.samples, pictures, strict=False)]
+            for _, seen in sightings[-1:]:
+                seen.add_done_callback(lambda _: self._news.set() if task.examined.done() else None)
             task.sightings += sightings
             if task.shots and task.shots[-1].span == shot.span:
                 task.shots[-1].samples += shot.samples

@@ -5,12 +5,12 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
 from ave_desktop.core.clip import Clip
-from ave_desktop.core.errors import AveError
+from ave_desktop.core.errors import AveError, DamagedError
 from ave_desktop.media.cards import Source
 from ave_desktop.media.container import open_footage, picture_stream
 from ave_desktop.media.decoding import Playthrough
 from ave_desktop.media.pictures import Developer
-from ave_desktop.media.probe import Probe, probe
+from ave_desktop.media.probe import Probe, probe, probe_sound
 from ave_desktop.media.survey import survey
 from ave_desktop.services.analysis.read_ahead import read_ahead
 from ave_desktop.services.analysis.skim import NotOneTakeError, skim, worth_skimming
@@ -33,7 +33,12 @@ class Watched:
 
 def watch(source: Source, threads: int, beat: Beat) -> Watched:
     """Looks at the proxy instead, if there is one with the same frames."""
-    facts = probe(source.path)
+    try:
+        facts = probe(source.path)
+    except DamagedError:
+        if clip := probe_sound(source.path):
+            return Watched(clip, [], CameraTracker(1), ActivityMeter())
+        raise
     if source.proxy and (packets := survey(source.path, lambda: beat(0))):
         original = facts.clip(packets.index)
         with suppress(AveError):

@@ -117,6 +117,7 @@ def upgrade() -> None:
         sa.Column("speech", sa.Float(), nullable=False),
         sa.Column("motion", sa.LargeBinary(), nullable=True),
         sa.Column("sound", sa.LargeBinary(), nullable=True),
+        sa.Column("ends", sa.LargeBinary(), nullable=True),
         sa.ForeignKeyConstraint(["clip_id"], ["clips.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
