@@ -1,15 +1,19 @@
 """Cheap signs that the frames between two key frames could hold a cut. A false alarm costs only time."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ave_models.arrays import Glimpse
+from ave_models.arrays import Floats, Glimpse
 
 SPIKE = 1.4
 """How much larger than its large neighbours a packet is when its frame can't be predicted from them."""
 NEIGHBOURS = 24
+JUMP = 7
+"""In levels of 255."""
 LIKENESS = 0.75
 """The correlation that two frames of one take keep once they are aligned."""
 COLOUR_DRIFT = 22
@@ -28,6 +32,12 @@ def packet_spikes(sizes: NDArray[np.int64], keys: NDArray[np.int64]) -> NDArray[
         large = np.partition(windows, -3, axis=1)[:, -3]
         spikes[predicted] = sizes[predicted] > SPIKE * np.maximum(large[: len(predicted)], large[NEIGHBOURS + 1 :])
     return spikes
+
+
+def strips_jump(strips: Sequence[Floats]) -> bool:
+    """Whether one step between strips of frames in a row is far larger than the others."""
+    steps = np.abs(np.diff(strips, axis=0)).mean(axis=(1, 2))
+    return bool(steps.max() > JUMP + 1.5 * np.median(steps))
 
 
 def look_continuous(first: Glimpse, second: Glimpse) -> bool:

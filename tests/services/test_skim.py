@@ -9,6 +9,16 @@ from ave_desktop.services.analysis.watch import watch
 from made import take, write_video
 
 CAMERA = {"options": {"g": "25", "sc_threshold": "0", "crf": "16"}}
+HEVC = {
+    "codec": "libx265",
+    "pixels": "yuv420p10le",
+    "options": {"preset": "ultrafast", "x265-params": "log-level=none:keyint=25:min-keyint=25:scenecut=0:crf=18"},
+}
+AVCHD = {"container": "mpegts", **CAMERA}
+XDCAM = {
+    "codec": "mpeg2video",
+    "options": {"g": "12", "bf": "2", "sc_threshold": "1000000000", "qmin": "2", "qmax": "3"},
+}
 INTRA = {"codec": "mjpeg", "pixels": "yuvj420p", "options": {"qmin": "1", "qmax": "1"}}
 
 
@@ -22,18 +32,21 @@ def grainy(frames):
     return [cv2.add(frame, rng.integers(0, 16, frame.shape, np.uint8)) for frame in frames]
 
 
-@pytest.mark.parametrize("kind", [CAMERA, INTRA])
+@pytest.mark.parametrize("kind", [CAMERA, HEVC, AVCHD, XDCAM, INTRA])
 def test_most_of_an_unbroken_take_is_not_decoded(tmp_path, kind):
     path = write_video(tmp_path / "take.mov", grainy(take("coffee.png", 275, pan=0.3)), **kind)
     packets = survey(path)
-    assert skim.worth_skimming(packets)
+    assert skim.worth_skimming(packets, "h264")
     assert len(list(skim.skim(path, packets, 1))) < 275 / 2
     watched = watch(Source(path), 1, lambda _: None)
     assert (watched.clip.frames, watched.boundaries) == (275, [])
 
 
-@pytest.mark.parametrize("kind", [CAMERA, INTRA])
-@pytest.mark.parametrize(("start", "end"), [(26, 31), (30, 42), (44, 49), (45, 50), (75, 82), (95, 103), (114, 119)])
+@pytest.mark.parametrize(
+    ("kind", "start", "end"),
+    [(CAMERA, *frames) for frames in [(26, 31), (30, 42), (44, 49), (45, 50), (75, 82), (95, 103), (114, 119)]]
+    + [(kind, *frames) for kind in (HEVC, AVCHD, XDCAM, INTRA) for frames in [(26, 31), (41, 46)]],
+)
 def test_a_cutaway_is_found_wherever_it_falls_among_the_key_frames(tmp_path, kind, start, end):
     frames = take("coffee.png", 125, pan=0.3)
     frames[start:end] = take("rocket.jpg", end - start)

@@ -1,6 +1,6 @@
 """Exact frames, by number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
@@ -83,17 +83,3 @@ class FrameReader:
     @property
     def _can_skip(self) -> bool:
         return self._stream.codec_context.name in ("h264", "mpeg2video") and self._container.format.name != "avi"
-
-
-def key_frames(path: Path, stamps: Sequence[int]) -> Iterator[av.VideoFrame]:
-    """The key frames with those timestamps, each decoded from its own packet alone."""
-    with open_footage(path) as container, explained():
-        stream = picture_stream(container, rough=True)
-        packets = container.demux(stream)
-        for stamp in stamps:
-            packet = next((packet for packet in packets if packet.pts == stamp), None)
-            frames = [*stream.decode(packet), *stream.decode(None)] if packet else []
-            if [frame.pts for frame in frames] != [stamp]:
-                raise DamagedError(f"A key frame of {path.name} can't be decoded by itself.")
-            stream.codec_context.flush_buffers()
-            yield frames[0]

@@ -140,6 +140,7 @@ class _Cut:
         self, shots: Sequence[Shot], *, chosen: bool = False, allow_repeats: bool = False, seconds: float | None = None
     ) -> list[Suggestion]:
         """Shots that the editor has `chosen` are all kept, and taken to be meant for the cut sooner or later."""
+        shots = [shot for shot in shots if chosen or shot.clip.has_picture]
         stored = Stored(self._library, self._catalogue, [*shots, *self._near])
         candidates = [stored.candidate(shot, self.neighbours, self._used) for shot in sorted(shots, key=lambda s: s.id)]
         candidates = [each for each in candidates if chosen or allow_repeats or not each.objection]

@@ -63,7 +63,7 @@ def _watch_file(facts: Probe, threads: int, beat: Beat) -> Watched:
 
     path = facts.path
     packets = survey(path, lambda: beat(0))
-    if packets and worth_skimming(packets):
+    if packets and worth_skimming(packets, facts.facts["codec"]):
         with suppress(NotOneTakeError):
             return Watched(facts.clip(packets.index), [], *follow(skim(path, packets, threads), None))
     cuts = CutDetector(float(packets.index.rate(None) if packets else facts.claimed_rate or 25))
