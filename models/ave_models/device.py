@@ -1,5 +1,7 @@
 """Chooses where the networks run, and at what precision."""
 
+from collections.abc import Callable
+
 import torch
 
 from ave_models.errors import DeviceUnavailableError
@@ -7,6 +9,7 @@ from ave_models.errors import DeviceUnavailableError
 
 def choose_device(wanted: str = "auto") -> torch.device:
     """`auto` takes CUDA, then Apple's GPU, then the CPU."""
+    present: dict[str, Callable[[], bool]]
     present = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available, "cpu": lambda: True}
     if wanted == "auto":
         return torch.device(next(name for name, is_present in present.items() if is_present()))

@@ -63,7 +63,7 @@ def _partial_frames(path: Path, index: FrameIndex, keys: Sequence[int]) -> Itera
             if packet.size and packet.pts not in whole:
                 if packet.is_keyframe:
                     continue
-                start: av.Packet = av.Packet(_start_of(memoryview(packet), has_lengths))  # type: ignore[arg-type]
+                start: av.Packet = av.Packet(_start_of(memoryview(packet), has_lengths))
                 start.pts, start.dts, packet = packet.pts, packet.dts, start
             for frame in decode(stream, packet, []):
                 number = int(np.searchsorted(index.stamps, frame.pts or 0))

@@ -62,8 +62,8 @@ def probe_sound(path: Path) -> Clip | None:
         tracks = [track for track in container.streams.audio if track.codec_context]
         if picture_streams(container) or not tracks:
             return None
-        timed = (packet for packet in packets_of(container, tracks[0], []) if packet.pts is not None)
-        times = [(packet.pts * packet.time_base, (packet.duration or 0) * packet.time_base) for packet in timed]
+        packets = packets_of(container, tracks[0], [])
+        times = [(p.pts * p.time_base, (p.duration or 0) * p.time_base) for p in packets if p.pts is not None]
         facts = _sound_facts(container)
     if not times:
         return None

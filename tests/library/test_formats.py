@@ -1,0 +1,25 @@
+"""Each released format is kept as a library, beside what its version answered about it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ave_desktop.library.database import FILE_NAME
+from ave_desktop.library.library import Library
+from ave_desktop.library.schema import FORMAT_VERSION
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+@pytest.mark.parametrize("version", range(1, int(FORMAT_VERSION) + 1))
+def test_a_library_of_each_format_opens_whole(version, tmp_path, ave):
+    (tmp_path / "library").mkdir()
+    shutil.copy(FORMATS / f"{version}.sqlite", tmp_path / "library" / FILE_NAME)
+    for asked in json.loads((FORMATS / f"{version}.json").read_text(encoding="utf-8")):
+        assert asked["answer"]
+        for now, then in zip(ave(*asked["command"]), asked["answer"], strict=True):
+            assert {field: now[field] for field in then} == then
+    with Library(tmp_path / "library") as library:
+        assert library.shots.thumbnail(1, 0).startswith(b"\xff\xd8")
