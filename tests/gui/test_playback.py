@@ -95,7 +95,7 @@ def test_sound_plays_through_vlc(two_notes, qtbot, tmp_path):
     speakers = VlcSpeakers(["--aout=afile", f"--audiofile-file={out}", "--audiofile-format=s16", "--no-audiofile-wav"])
     sound = Sound(two_notes, 0, speakers)
     qtbot.waitUntil(lambda: sound.seconds() > 1.5, timeout=20_000)
-    assert speakers.seconds() > 0
+    assert speakers.seconds() > 0.5
     sound.stop()
     speakers.close()
     assert heard_in_order(np.fromfile(out, "<i2")[::2]) == (440, 880)

@@ -9,6 +9,7 @@ from ave_desktop.core.words import running_time
 _SHORT = dict(zip(SIZE.values, ("EWS", "WS", "MS", "CU", "ECU"), strict=True))
 _SHORT |= {"over-the-shoulder": "OTS", "two-shot": "2-shot", "three-shot": "3-shot", "int": "INT", "ext": "EXT"}
 _SHORT |= {"high-angle": "High", "low-angle": "Low"}
+JOINT = " · "
 _USUAL = {None, "eye-level", "locked", "human", "face", "location"}
 
 
@@ -20,7 +21,7 @@ def tag_line(tags: Mapping[str, str | None], confidence: Mapping[str, float | No
     """What an editor would write in a log: the size, and whatever is likely and not the usual."""
     likely = (a for a in (TYPE, ANGLE, MOTION, SUBJECT, LOCATION) if (confidence[a.name] or 0) >= 0.5)
     values = (tags[attribute.name] for attribute in (SIZE, *likely))
-    return " · ".join(short(value) for value in values if value not in _USUAL)
+    return JOINT.join(short(value) for value in values if value not in _USUAL)
 
 
 def length(shot: Shot) -> str:

@@ -37,10 +37,13 @@ def paint_cell(
             picture.x() + int(share * (picture.width() - 2)), picture.y(), 2, picture.height(), theme.ACCENT
         )
     line = QRect(cell.x() + 5, picture.bottom() + 3, cell.width() - 10, 16)
+    tags = captions.tag_line(shot.tags, shot.confidence)
+    while captions.JOINT in tags and painter.fontMetrics().horizontalAdvance(tags) > line.width():
+        tags = tags.rpartition(captions.JOINT)[0]
     draw_text(
         painter,
         line,
-        captions.tag_line(shot.tags, shot.confidence) or ("No picture tags" if shot.clip.has_picture else "Sound only"),
+        tags or ("No picture tags" if shot.clip.has_picture else "Sound only"),
     )
     timecode = str(shot.clip.timecode_at(shot.start_frame if at is None else at))
     draw_text(painter, line.translated(0, 15), timecode if named else shot.clip.name, theme.MUTED)

@@ -41,7 +41,8 @@ class VlcSpeakers:
         self._player.stop()
 
     def seconds(self) -> float:
-        return max(self._player.get_time(), 0) / 1000
+        # Its first report comes a quarter of a second after it has begun.
+        return max(self._player.get_time(), self._player.is_playing()) / 1000
 
     def close(self) -> None:
         self._player.release()
