@@ -1,5 +1,5 @@
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 from ave_desktop.core.timeline import Gap
 
@@ -73,3 +73,13 @@ def test_timelines_are_named_kept_apart_exported_and_read_back(editor, tmp_path,
     assert editor.cut == cut and len(editor.room.session.timelines) == 3
     editor.press("Ctrl+Z")
     assert editor.room.session.timelines == ["Cut 1", "Trailer"]
+
+
+def test_an_edl_that_shows_no_rate_asks_for_one(editor, tmp_path, monkeypatch):
+    edl = tmp_path / "lost.edl"
+    edl.write_text("TITLE: Lost\n001  AX V C 00:00:00:00 00:00:02:00 00:00:00:00 00:00:02:00\n")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(edl), ""))
+    monkeypatch.setattr(QInputDialog, "getItem", lambda *_: ("50", True))
+    editor.window.commands["import_timeline"].trigger()
+    editor.settle()
+    assert editor.room.cutting.timeline.items == (Gap(100),)

@@ -102,7 +102,8 @@ def test_timecode_and_recording_time_are_read(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "audio", "first"), [("a.mov", "pcm_s16le", 0), ("a.mp4", "aac", 30), ("a.ts", "ac3", 0)]
+    ("name", "audio", "first"),
+    [("a.mov", "pcm_s16le", 0), ("a.mp4", "aac", 30), ("a.ts", "ac3", 0), ("a.flv", "aac", 0)],
 )
 def test_sound_is_in_step_with_the_picture_and_a_silent_first_track_hides_nothing(tmp_path, name, audio, first):
     beep = np.concatenate([tone(2) * 0, tone(0.5), tone(1.5) * 0])

@@ -19,3 +19,7 @@ class UnsupportedError(AveError):
 
 class CancelledError(AveError):
     """The user stopped the work."""
+
+
+class RateNeededError(AveError):
+    """A file doesn't say at which frame rate it counts, so the user has to."""

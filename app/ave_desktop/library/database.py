@@ -39,6 +39,8 @@ class Database:
         self._open = threading.local()
         if self._version() != FORMAT_VERSION:
             self._upgrade()
+        with self._transaction("PRAGMA journal_mode = WAL"):  # Only now, so that a file that isn't ours is untouched.
+            pass
 
     def close(self) -> None:
         self._engine.dispose()
@@ -98,8 +100,6 @@ class Database:
                 self._back_up(f"library-format-{found}.backup.sqlite")
             settings.attributes["connection"] = connection
             command.upgrade(settings, "head")
-        with self._transaction("PRAGMA journal_mode = WAL"):
-            pass
 
     def _back_up(self, name: str) -> None:
         try:

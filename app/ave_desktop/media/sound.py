@@ -22,7 +22,11 @@ _RUN_UP = Fraction(1, 4)
 class SoundReader:
     def __init__(self, clip: Clip, rate: int, channels: int = 1) -> None:
         self._rate, self._channels, self._origin = rate, channels, clip.index.origin
-        self._container = open_footage(clip.path)
+        self._path = clip.path
+        self._open()
+
+    def _open(self) -> None:
+        self._container = open_footage(self._path)
         self._tracks = [track for track in self._container.streams.audio if track.codec_context]
 
     def __enter__(self) -> Self:
@@ -44,7 +48,11 @@ class SoundReader:
 
     def _blocks(self, start: Fraction, count: int) -> Iterator[tuple[int, Samples]]:
         """Resampled sound of every track, each block with its place among the wanted samples."""
-        self._container.seek(int((start - _RUN_UP) * av.time_base))
+        try:
+            self._container.seek(int((start - _RUN_UP) * av.time_base))
+        except av.FFmpegError:  # Some formats refuse a time before their first key frame, and some can't seek at all.
+            self._container.close()
+            self._open()
         layout = "mono" if self._channels == 1 else "stereo"
         resamplers = {track.index: av.AudioResampler("flt", layout, self._rate) for track in self._tracks}
         places: dict[int, int] = {}

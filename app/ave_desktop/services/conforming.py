@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from ave_desktop.core.clip import printable
-from ave_desktop.core.errors import AveError, UsageError
+from ave_desktop.core.errors import AveError, RateNeededError, UsageError
 from ave_desktop.core.progress import Progress, Report, unreported
 from ave_desktop.core.timecode import Timecode
 from ave_desktop.core.timeline import MAX_ITEMS, Timeline
@@ -121,4 +121,4 @@ def _rate_of(events: EditList, matcher: Matcher) -> Fraction:
     clips = (
         f"its clips run at {' and '.join(map(rate_title, rates))}" if rates else "none of its clips is in the library"
     )
-    raise AveError(f"An EDL doesn't state its frame rate, and {clips}. Give the rate with --rate.")
+    raise RateNeededError(f"An EDL doesn't state its frame rate, and {clips}. Give the rate with --rate.")

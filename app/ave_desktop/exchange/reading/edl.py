@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ave_desktop.core.errors import AveError
+from ave_desktop.core.errors import AveError, RateNeededError
 from ave_desktop.core.timecode import Timecode
 from ave_desktop.exchange.edl import GENERATED_REELS, NO_REEL
 from ave_desktop.exchange.reading.cut import Budget, Cut, Labels, Source, Use, plain_path
@@ -142,7 +142,7 @@ class EditList:
         try:
             start, end = (count_label(time, rate, self._is_drop(time, self._record_drop)) for time in line.times[2:])
         except ValueError as error:
-            raise AveError(f"Line {line.number}: {error}. Give the list's rate with --rate.") from error
+            raise RateNeededError(f"Line {line.number}: {error}. Give the list's rate with --rate.") from error
         if end < start:
             raise AveError(f"Line {line.number} has its record out before its record in.")
         return start, end

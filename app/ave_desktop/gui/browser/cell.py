@@ -38,7 +38,7 @@ def paint_cell(
         )
     line = QRect(cell.x() + 5, picture.bottom() + 3, cell.width() - 10, 16)
     tags = captions.tag_line(shot.tags, shot.confidence)
-    while captions.JOINT in tags and painter.fontMetrics().horizontalAdvance(tags) > line.width():
+    while captions.JOINT in tags and painter.fontMetrics().horizontalAdvance(tags) >= line.width():
         tags = tags.rpartition(captions.JOINT)[0]
     draw_text(
         painter,

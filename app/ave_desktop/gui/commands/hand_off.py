@@ -1,18 +1,24 @@
 """Handing cuts and lists over, and reading a cut that was begun elsewhere."""
 
 import re
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
 from ave_desktop.core.clip import printable
+from ave_desktop.core.errors import RateNeededError
+from ave_desktop.core.frame_index import STANDARD_RATES
+from ave_desktop.core.words import rate_title
 from ave_desktop.gui.preferences import Preferences
 from ave_desktop.gui.room import Room
 from ave_desktop.gui.work import Errand, WorkQueue
-from ave_desktop.library.library import Library
-from ave_desktop.services.editing import Undoable
 from ave_desktop.services.timelines import added_timeline
+
+if TYPE_CHECKING:
+    from ave_desktop.services.conforming import ConformResult
 
 _EXPORTING = "ave_desktop.services.exporting"
 
@@ -47,25 +53,40 @@ class HandOffCommands:
             self._room.chores.run(write, lambda _: session.said.emit(f"Exported the pick-up list to {printable(out)}."))
 
     def import_timeline(self) -> None:
-        from ave_desktop.services.conforming import import_timeline
+        kinds, place = "Timelines (*.edl *.xml *.otio)", self._settings.place("export")
+        if name := QFileDialog.getOpenFileName(self._room.window, "Import a timeline", place, kinds)[0]:
+            self._conform(Path(name), None)
 
-        kinds, session = "Timelines (*.edl *.xml *.otio)", self._room.session
-        name, _ = QFileDialog.getOpenFileName(
-            self._room.window, "Import a timeline", self._settings.place("export"), kinds
-        )
-        if not name:
-            return
-        results = []
+    def _conform(self, path: Path, rate: Fraction | None) -> None:
+        session = self._room.session
 
-        def conform(library: Library) -> Undoable:
-            results.append(import_timeline(library, Path(name)))
-            return added_timeline(library, results[0].timeline)
+        def read() -> "ConformResult | None":
+            from ave_desktop.services.conforming import import_timeline
 
-        def show() -> None:
-            session.open_timeline(results[0].timeline.name)
-            session.said.emit(str(results[0]))
+            try:
+                return import_timeline(session.library, path, rate=rate)
+            except RateNeededError:
+                if rate:
+                    raise
+                return None
 
-        session.edit("Import timeline", conform, then=lambda: show() if results else None)
+        def show(result: "ConformResult | None") -> None:
+            if result:
+                session.edit("Import timeline", lambda library: added_timeline(library, result.timeline))
+                session.open_timeline(result.timeline.name)
+                session.said.emit(str(result))
+                return
+            rates, question = (
+                {rate_title(r): r for r in sorted(STANDARD_RATES) if 23 < r <= 60},
+                "The list's frame rate:",
+            )
+            typed, chosen = QInputDialog.getItem(
+                self._room.window, "Import a timeline", question, list(rates), 2, False
+            )
+            if chosen:
+                self._conform(path, rates[typed])
+
+        self._room.chores.run(read, show)
 
     def _export(self, title: str, function: str, arguments: dict[str, object], has_shots: bool) -> None:
         from ave_desktop.services.exporting import TARGETS
