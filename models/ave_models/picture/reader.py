@@ -36,7 +36,8 @@ class Block(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.near = nn.Conv2d(CHANNELS, CHANNELS, 5, padding=2, groups=CHANNELS)
+        # Two 3x3 kernels reach as far as one 5x5, and train several times faster on a CPU.
+        self.near = nn.Sequential(*(nn.Conv2d(CHANNELS, CHANNELS, 3, padding=1, groups=CHANNELS) for _ in range(2)))
         self.far = nn.Linear(CHANNELS, CHANNELS)
         self.mix = nn.Sequential(
             nn.LayerNorm(CHANNELS), nn.Linear(CHANNELS, CHANNELS), nn.ReLU(), nn.Linear(CHANNELS, CHANNELS)

@@ -13,6 +13,7 @@ from ave_models.pretrained import DINOV2_SMALL, fetch
 from ave_models.shipped import save_weights
 from ave_models.training.picture.ensemble import Blend, Member, contents, fit_blends, fit_member, join_heads
 from ave_models.training.picture.labels import TEST, load_examples
+from ave_models.training.picture.places import judge_places
 from ave_models.training.picture.report import Answers, answer, write_report
 from ave_models.training.picture.samples import Sample, principal_axes, take_sample
 from ave_models.training.picture.views import locate_people, make_views
@@ -23,7 +24,7 @@ LEFT_OUT = ("modern", "classic", "web", "footage")
 
 def build(data: Path) -> str:
     backbone = Backbone(fetch(DINOV2_SMALL), torch.device("cpu"))
-    examples = locate_people(load_examples(data))
+    examples = judge_places(locate_people(load_examples(data)))
     centre, axes = principal_axes(backbone, [example for example in examples if example.fold != TEST][::6])
     views = make_views(examples, data, np.random.default_rng(0))
     samples = [take_sample(backbone, view, centre, axes) for view in views]

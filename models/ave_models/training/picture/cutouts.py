@@ -47,7 +47,8 @@ def _backdrop(place: Example, zoom: float, blur: float, rng: Generator) -> Pictu
 
 
 def _staged(place: Example, picture: Picture, labels: Labels) -> Example:
-    return replace(place, picture=picture, people=np.zeros((0, 4)), labels={"num-people": ("0",), **labels})
+    labels = {"num-people": ("0",), **labels}
+    return replace(place, picture=picture, people=np.zeros((0, 4)), outdoors=None, labels=labels)
 
 
 def animals(place: Example, cutout: Picture, rng: Generator) -> Example:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from ave_models.arrays import Floats
 from ave_models.training.picture.labels import Example, Labels
@@ -48,6 +49,13 @@ def _counted(people: Floats) -> Labels:
     return labels
 
 
+def _inside(people: Floats, left: float, right: float) -> NDArray[np.bool_] | None:
+    """Who is between those edges, or None if an edge cuts through somebody."""
+    starts, ends = people[:, 0], people[:, 2]
+    shares = (ends.clip(left, right) - starts.clip(left, right)) / (ends - starts).clip(0.01, right - left)
+    return None if ((shares > 0.05) & (shares < 0.75)).any() else shares >= 0.75
+
+
 def narrow(example: Example, rng: Generator) -> Example | None:
     """An upright or square slice that takes each person in or leaves them out; None if there is no such slice."""
     height, width = example.picture.shape[:2]
@@ -56,17 +64,45 @@ def narrow(example: Example, rng: Generator) -> Example | None:
     for _ in range(20):
         share = min(rng.choice([9 / 16, 9 / 16, 1, 4 / 3]) * height / width, 0.85)
         left = rng.uniform(0, 1 - share)
-        starts, ends = example.people[:, 0], example.people[:, 2]
-        inside = (ends.clip(left, left + share) - starts.clip(left, left + share)) / (ends - starts).clip(0.01, share)
-        if share * width < height / 2 or ((inside > 0.05) & (inside < 0.75)).any():
+        inside = _inside(example.people, left, left + share)
+        if share * width < height / 2 or inside is None:
             continue
-        kept = replace(example, people=example.people[inside >= 0.75])
-        if (inside >= 0.75).all():
+        kept = replace(example, people=example.people[inside])
+        if inside.all():
             return crop(kept, left, 0, left + share, 1)
-        labels = only(example.labels, "shot-angle", "shot-location") | _counted(example.people[inside >= 0.75])
+        labels = only(example.labels, "shot-angle", "shot-location") | _counted(example.people[inside])
         if example.likeliest("shot-type") == "over-the-shoulder":
             labels.pop("shot-type", None)
         return replace(crop(kept, left, 0, left + share, 1), labels=labels)
+    return None
+
+
+def regroup(example: Example, count: int, rng: Generator) -> Example | None:
+    """A window on `count` people in the picture and its reflections, with no seams to count them by; or None.
+
+    Everyone in the picture must be featured.
+    """
+    assert example.people is not None
+    first = rng.uniform(0, 1) * example.people[:, 0].min()
+    last = 1 - rng.uniform(0, 1) * (1 - example.people[:, 2].max())
+    strip = crop(example, first, 0, last, 1)
+    assert strip.people is not None
+    mirrored, across = strip.people[:, [2, 1, 0, 3]] * (-1, 1, -1, 1), np.array([1, 0, 1, 0])
+    people = np.concatenate([mirrored + across, strip.people + across, mirrored + 3 * across])
+    people, height, width = people / (3, 1, 3, 1), len(strip.picture), 3 * strip.picture.shape[1]
+    for _ in range(40):
+        top, bottom = rng.uniform(0, 0.8) * people[:, 1].min(), 1 - rng.uniform(0, 0.8) * (1 - people[:, 3].max())
+        share = rng.choice([4 / 3, 16 / 9, 16 / 9, 2.35]) * (bottom - top) * height / width
+        left = rng.uniform(0, 1) * (1 - share)
+        inside = _inside(people, left, left + share)
+        if share < 1 and bottom - top > 0.45 and inside is not None and inside.sum() == count:
+            picture = np.concatenate([strip.picture[:, ::-1], strip.picture, strip.picture[:, ::-1]], axis=1)
+            labels = only(example.labels, "shot-location") | {
+                "num-people": (str(min(count, CROWD)),),
+                "shot-type": (TYPE_OF_COUNT[min(count, 4)],),
+            }
+            whole = replace(example, picture=picture, people=people[inside], labels=labels)
+            return crop(whole, left, top, left + share, bottom)
     return None
 
 
@@ -87,6 +123,5 @@ def join(parts: list[Example], rng: Generator) -> Example | None:
     if not 1 < picture.shape[1] / height < 2.6:
         return None
     people = np.concatenate(boxes) / (picture.shape[1], 1, picture.shape[1], 1)
-    return replace(
-        parts[0], picture=picture, people=people, labels=only(parts[0].labels, "shot-size") | _counted(people)
-    )
+    labels = only(parts[0].labels, "shot-size") | _counted(people)
+    return replace(parts[0], picture=picture, people=people, outdoors=None, labels=labels)

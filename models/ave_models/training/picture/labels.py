@@ -33,6 +33,8 @@ class Example:
     """A crop, or something made from the picture. Only whole pictures are scored."""
     people: Floats | None = None
     """Left, top, right and bottom of each person in shares of the picture, where that is known."""
+    outdoors: float | None = None
+    """A teacher's view of the place shown: above 0 for outdoors, with a spread of 1."""
 
     @property
     def source(self) -> str:
@@ -56,7 +58,9 @@ def _rows(path: Path) -> list[dict[str, str]]:
 
 
 def _labels(row: dict[str, str]) -> Labels:
-    known = {name: tuple(None if v == "none" else v for v in row[name].split("|")) for name in ATTRIBUTES if row[name]}
+    """`a|none` is plain `a`: a tag is null only where it doesn't apply, so null is no answer to a border case."""
+    cells = {name: row[name].removesuffix("|none").split("|") for name in ATTRIBUTES if row[name]}
+    known = {name: tuple(None if value == "none" else value for value in values) for name, values in cells.items()}
     return {**known, "leader": (None,)}
 
 

@@ -26,9 +26,14 @@ def _pairs(answers: Answers, name: str) -> tuple[list[Accepted], list[str | None
     return [truth for truth, _ in known], [given for _, given in known]
 
 
+def _score(answers: Answers, name: str) -> float:
+    """Pictures that the tag doesn't apply to are left out: they are easy, and null is not one of its values."""
+    return mean_per_class(*_pairs([pair for pair in answers if pair[0].labels.get(name, (None,))[0]], name))
+
+
 def score_table(rows: Mapping[str, Answers]) -> str:
     cells = [
-        [title, len(answers), *(f"{mean_per_class(*_pairs(answers, name)):.2f}" for name in ATTRIBUTES)]
+        [title, len(answers), *(f"{_score(answers, name):.2f}" for name in ATTRIBUTES)]
         for title, answers in rows.items()
     ]
     return table(["", "Pictures", *ATTRIBUTES], cells)
@@ -57,11 +62,13 @@ def write_report(test: Answers, peer: Answers, folds: Answers, left_out: Mapping
     return "\n\n".join(
         [
             "## Picture tags",
-            "Mean recall over the classes with at least five pictures; a label `a|b` accepts either. Sizes of film "
+            "Mean recall over the classes with at least five pictures; a label `a|b` accepts either. A null type "
+            "is no class of the mean, and is wrong wherever the label gives a type first. Sizes of film "
             "stills are people's labels where those exist; all else is model-labelled. Held out is a fifth of each "
             "source, split by clip and near-duplicate, plus Big Buck Bunny and Casablanca. A member is one reader "
-            "with its linear heads; the shipped model averages four. Their mix and temperature are fitted on the "
-            "cross-validation, which covers every source. Rows by source rest on few classes of few pictures.",
+            "with its linear heads; the shipped model averages four. Their mix, class offsets and temperature are "
+            "fitted on the cross-validation, which covers every source. Rows by source rest on few classes of few "
+            "pictures.",
             score_table(held_out),
             "### Confidence of the held-out tags",
             reliability(test),

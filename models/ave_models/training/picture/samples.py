@@ -23,6 +23,7 @@ class Sample:
     patches: Tensor
     people: Tensor | None
     """Their density on the grid of patches."""
+    outdoors: float | None
 
 
 def _see(backbone: Backbone, example: Example) -> Sight:
@@ -41,4 +42,4 @@ def take_sample(backbone: Backbone, view: Example, centre: Tensor, axes: Tensor)
     pooled, patches = _see(backbone, view)
     people = None if view.people is None else torch.from_numpy(density(view.people, *patches.shape[1:3]))
     reduced = ((patches[0] - centre) @ axes).bfloat16()
-    return Sample(view.source, view.fold, view.derived, view.labels, pooled[0], reduced, people)
+    return Sample(view.source, view.fold, view.derived, view.labels, pooled[0], reduced, people, view.outdoors)

@@ -15,7 +15,7 @@ from ave_models.training.picture.labels import ATTRIBUTES, TEST, Example, Labels
 from ave_models.training.picture.looks import restyle
 from ave_models.training.picture.people import choose_people, find_people
 
-JOINS, FLAT_LAYS = 1300, 100
+JOINS, REGROUPINGS, FLAT_LAYS = 1300, 1400, 100
 TITLE: Labels = {"shot-subject": ("text",), "shot-type": ("insert",), "num-people": ("0",), "leader": (None,)}
 GRAPHICS = (
     (graphics.title, 200, TITLE),
@@ -48,6 +48,7 @@ def make_views(examples: Sequence[Example], data: Path, rng: Generator) -> Itera
     for made in (_reframed(training, rng), _joined(whole, rng), _staged(whole, data, rng)):
         yield from (restyle(view, rng) for view in made)
     yield from make_graphics(whole, rng)
+    yield from (restyle(view, rng) for view in _regrouped(whole, rng))
 
 
 def make_graphics(backgrounds: Sequence[Example], rng: Generator) -> Iterator[Example]:
@@ -55,7 +56,7 @@ def make_graphics(backgrounds: Sequence[Example], rng: Generator) -> Iterator[Ex
         for index in rng.integers(len(backgrounds), size=count):
             example = backgrounds[index]
             behind = np.asarray(cv2.resize(example.picture, cutouts.FRAMES[index % len(cutouts.FRAMES)]), np.uint8)
-            drawn = replace(example, picture=draw(behind, rng), labels=dict(labels), people=None, derived=True)
+            drawn = Example(example.file, example.fold, draw(behind, rng), dict(labels), derived=True)
             yield restyle(drawn, rng) if rng.random() < 0.5 else drawn
 
 
@@ -86,6 +87,21 @@ def _joined(examples: Sequence[Example], rng: Generator) -> Iterator[Example]:
         if view := framings.join(parts, rng):
             made += 1
             yield view
+
+
+def _regrouped(examples: Sequence[Example], rng: Generator) -> Iterator[Example]:
+    pool = [
+        example
+        for example in examples
+        if example.people is not None
+        and len(example.people)
+        and example.likeliest("shot-type") == framings.TYPE_OF_COUNT[min(len(example.people), 4)]
+        for _ in range(min(len(example.people), 3) ** 2)
+    ]
+    for count in rng.choice([1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5], REGROUPINGS).tolist():
+        while not (view := framings.regroup(pool[rng.integers(len(pool))], count, rng)):
+            pass
+        yield view
 
 
 def _staged(examples: Sequence[Example], data: Path, rng: Generator) -> Iterator[Example]:
