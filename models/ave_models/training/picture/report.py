@@ -1,6 +1,7 @@
 """The evaluation of the picture tags, as Markdown."""
 
 from collections.abc import Mapping, Sequence
+from math import isnan
 
 from ave_models.arrays import Floats, Odds
 from ave_models.head import Head
@@ -26,16 +27,14 @@ def _pairs(answers: Answers, name: str) -> tuple[list[Accepted], list[str | None
     return [truth for truth, _ in known], [given for _, given in known]
 
 
-def _score(answers: Answers, name: str) -> float:
+def _score(answers: Answers, name: str) -> str:
     """Pictures that the tag doesn't apply to are left out: they are easy, and null is not one of its values."""
-    return mean_per_class(*_pairs([pair for pair in answers if pair[0].labels.get(name, (None,))[0]], name))
+    score = mean_per_class(*_pairs([pair for pair in answers if pair[0].labels.get(name, (None,))[0]], name))
+    return "too few" if isnan(score) else f"{score:.2f}"
 
 
 def score_table(rows: Mapping[str, Answers]) -> str:
-    cells = [
-        [title, len(answers), *(f"{_score(answers, name):.2f}" for name in ATTRIBUTES)]
-        for title, answers in rows.items()
-    ]
+    cells = [[title, len(answers), *(_score(answers, name) for name in ATTRIBUTES)] for title, answers in rows.items()]
     return table(["", "Pictures", *ATTRIBUTES], cells)
 
 
