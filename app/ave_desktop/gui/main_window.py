@@ -18,7 +18,7 @@ from ave_desktop.gui.panels.status import StatusBar
 from ave_desktop.gui.preferences import Preferences
 from ave_desktop.gui.room import Room
 from ave_desktop.gui.timeline.panel import TimelinePanel
-from ave_desktop.gui.widgets import STRETCH, Choice, bar, column, configured, holder, tab_bar, tool
+from ave_desktop.gui.widgets import STRETCH, Choice, bar, column, configured, holder, row, tab_bar, tool
 from ave_desktop.library.library import Library
 from ave_desktop.services.arranging import GROUPINGS, SORTINGS
 
@@ -103,7 +103,9 @@ class MainWindow(QMainWindow):
         self._cell.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         importing, reviewing = (tool(commands[name], with_text=True) for name in ("import", "review"))
         searching = bar(importing, room.search_bar, tool(commands["save_bin"]), reviewing)
-        arranging = bar(self.tabs, STRETCH, self.grouping, self.sorting, self._cell, tool(commands["list"]))
+        controls = holder(row(self.grouping, self.sorting, self._cell, tool(commands["list"])))
+        self.tabs.currentChanged.connect(lambda tab: controls.setVisible(tab == SHOTS))
+        arranging = bar(self.tabs, STRETCH, controls)
         self.timeline_panel = TimelinePanel(room.session, room.cutting, room.timeline, commands)
         browsing = holder(column(searching, arranging, pages, spacing=0))
         upright = Qt.Orientation.Vertical
@@ -166,7 +168,8 @@ class MainWindow(QMainWindow):
     def _count(self) -> None:
         total, found = len(self.room.session.catalogue.shots), len(self.room.finder.found.hits)
         clips = counted(len(self.room.session.catalogue.clips), "clip")
-        self.status.tally.setText(f"{f'{found:,} of ' * (found != total)}{counted(total, 'shot')} in {clips}")
+        tally = f"{f'{found:,} of ' * (found != total)}{counted(total, 'shot')} in {clips}"
+        self.status.tally.setText(tally if total else "")
 
     def _count_problems(self, count: int) -> None:
         self.tabs.setTabVisible(PROBLEMS, count > 0)

@@ -63,7 +63,8 @@ def probe_sound(path: Path) -> Clip | None:
         if picture_streams(container) or not tracks:
             return None
         packets = packets_of(container, tracks[0], [])
-        times = [(p.pts * p.time_base, (p.duration or 0) * p.time_base) for p in packets if p.pts is not None]
+        tick = Fraction(tracks[0].time_base or 0)
+        times = [(packet.pts * tick, (packet.duration or 0) * tick) for packet in packets if packet.pts is not None]
         facts = _sound_facts(container)
     if not times:
         return None

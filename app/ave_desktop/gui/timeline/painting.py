@@ -93,7 +93,7 @@ class TrackPainter:
                 painter.setPen(QPen(theme.WARNING, 1, Qt.PenStyle.DashLine))
                 painter.drawRect(shown.adjusted(0, 0, -1, -1))
                 inside = shown.adjusted(3, 0, -3, 0)
-                draw_text(painter, inside.translated(0, -9), "Missing shot", theme.WARNING, CENTRE)
+                draw_text(painter, inside.translated(0, -9), "Missing", theme.WARNING, CENTRE)
                 draw_text(painter, inside.translated(0, 9), self.placeholders.get(index, ""), theme.MUTED, CENTRE)
             if chosen:
                 painter.setPen(QPen(theme.ACCENT, 2, j=Qt.PenJoinStyle.MiterJoin))
