@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from ave_desktop.core.analysis import AnalysedClip, AnalysedShot, Sample, Span
+from ave_desktop.core.analysis import AnalysedClip, AnalysedShot, Prediction, Sample, Span
 from ave_desktop.core.clip import FileState
 from ave_desktop.core.errors import UsageError
 from ave_desktop.core.shot import GroupKind, Opening, Pick
@@ -114,12 +114,18 @@ def test_what_is_ruled_out_comes_only_when_asked_for(shoot):
     assert best.shot.id == good.id and {each.shot.id: each.reason.split(":")[0] for each in rest} == objections
 
 
+def test_black_is_not_offered_before_it_has_been_grouped(library, tmp_path):
+    _, unseen = stock(library, clip(tmp_path / "a.mov"), [100], ["sound=music", "motion=pan"])
+    assert [each.shot.id for each in suggest_next(library, Catalogue().refreshed(library), [])] == [unseen.id]
+
+
 def test_a_range_is_clear_of_the_slate(library, tmp_path):
     made = clip(tmp_path / "take.mov", 25 * 64)
     made.path.write_bytes(b"footage")
     kept = sample_frames(made, 0, made.frames)[2:]  # Analysis drops the samples that show a slate.
     samples = [Sample(frame, b"", look=np.ones(LOOK_SIZE)) for frame in kept]
-    analysed = AnalysedClip(made, [AnalysedShot(Span(0, made.frames, Opening("start", 0, 0)), samples)], "", True)
+    span, tags = Span(0, made.frames, Opening("start", 0, 0)), {"shot-size": Prediction("wide", 0.9)}
+    analysed = AnalysedClip(made, [AnalysedShot(span, samples, predictions=tags)], "", True)
     library.analyses.store(FileState.of(made.path), "take", replace(analysed, model=analysis_version()))
     [opener] = suggest_next(library, Catalogue().refreshed(library), [])
     assert opener.excerpt.start == 20
