@@ -27,6 +27,7 @@ QT_LIBRARIES = {
     "glib-2.0": ("libglib2.0-0", "glib2"),
     "gssapi_krb5": ("libgssapi-krb5-2", "krb5-libs"),
     "pulse": ("libpulse0", "pulseaudio-libs"),
+    "va-drm": ("libva-drm2", "libva"),
     "X11-xcb": ("libx11-xcb1", "libX11-xcb"),
     "Xrandr": ("libxrandr2", "libXrandr"),
     "xcb-cursor": ("libxcb-cursor0", "xcb-util-cursor"),

@@ -68,7 +68,7 @@ def probe_sound(path: Path) -> Clip | None:
         facts = _sound_facts(container)
     if not times:
         return None
-    first = floor(max(times[0][0], 0) * STILL_RATE)
+    first = max(floor(times[0][0] * STILL_RATE), 0)
     stamps = np.arange(first, max(ceil(sum(times[-1]) * STILL_RATE), first + 1) + 1)
     index = FrameIndex(1 / STILL_RATE, stamps, np.zeros(1, np.int64))
     return Clip(path=path, width=0, height=0, rate=STILL_RATE, frames=len(index), packed_index=index.pack(), **facts)
