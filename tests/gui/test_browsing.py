@@ -1,4 +1,5 @@
 import random
+import shutil
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -146,3 +147,17 @@ def test_coverage_leads_to_a_scenes_shots(editor):
     editor.qtbot.waitUntil(lambda: bool(coverage.scenes))
     editor.click(coverage.table.viewport(), QPoint(10, 10))
     assert editor.room.browser.isVisible() and {shot.scene for shot in editor.shown} == {coverage.scenes[0].scene}
+
+
+def test_removing_a_lut_analyses_every_clip_that_had_it(library, footage, open_window, tmp_path, ave):
+    for folder, name in (("a", "cat.png"), ("b", "face.jpg")):
+        (tmp_path / "day" / folder).mkdir(parents=True)
+        shutil.copy(footage / name, tmp_path / "day" / folder)
+    (tmp_path / "half.cube").write_text("LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n")
+    ave("lut", tmp_path / "half.cube", "--folder", tmp_path / "day")
+    ave("import", tmp_path / "day")
+    editor = open_window(library)
+    editor.choose("cat.png")
+    editor.window.commands["no_lut"].trigger()
+    editor.settle()
+    assert [known.lut for known in library.clips.known().values()] == [None, None]

@@ -153,6 +153,8 @@ def test_chapters_stay_together_and_a_matching_proxy_is_used(library, tmp_path):
     assert [shot.clip.proxy for shot in (first, second, other)] == [card / "GL010001.LRV", card / "GL020001.LRV", None]
     assert (first.clip.width, other.clip.frames) == (320, 30)
     assert (first.setup, first.scene) == (second.setup, second.scene) and other.setup != first.setup
+    import_footage(library, [second.clip.path], reanalyze=True)  # Alone, as after a cut has been corrected.
+    assert shots(library)[1].clip == second.clip
 
 
 def test_a_file_that_is_still_being_copied_is_not_stored_half(library, footage, tmp_path):

@@ -35,6 +35,8 @@ class Known(NamedTuple):
     complete: bool
     camera: str | None
     lut: Path | None
+    proxy: Path | None
+    follows: Path | None
 
 
 def clip_values(clip: Clip) -> dict[str, Any]:

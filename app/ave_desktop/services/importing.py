@@ -95,7 +95,7 @@ class _Import:
 
     def analyse(self, sizes: dict[Source, int], pipeline: Pipeline) -> None:
         # Time grows more slowly than size: large files are skimmed, and small ones are mostly overhead.
-        effort = {source: (size + 100_000) ** 0.7 for source, size in sizes.items()}
+        effort = {source.path: (size + 100_000) ** 0.7 for source, size in sizes.items()}
         waiting, total, done, started = deque(sizes), sum(effort.values()), 0.0, monotonic()
         while waiting or pipeline.underway:
             stored, until = False, monotonic() + 0.2
@@ -105,14 +105,14 @@ class _Import:
                 if job := self._plan(source):
                     pipeline.submit(job, len(waiting) + 1)
                 else:
-                    total -= effort[source]
+                    total -= effort[source.path]
                 stored |= self.summary.relinked > linked
             for job, outcome in pipeline.finished(
                 0 if (waiting and pipeline.has_room) or not pipeline.underway else 0.1
             ):
                 self._keep(job, outcome)
-                done, stored = done + effort[job.source], True
-            share = min((done + sum(t.share * effort[t.job.source] for t in pipeline.underway)) / max(total, 1), 1)
+                done, stored = done + effort[job.file.path], True
+            share = min((done + sum(t.share * effort[t.job.file.path] for t in pipeline.underway)) / max(total, 1), 1)
             place = len(sizes) - len(waiting) - len(pipeline.underway)
             name = f": {printable(pipeline.underway[0].job.file.path.name)}" if pipeline.underway else ""
             doing = f"Analysing {min(place + 1, len(sizes)):,} of {len(sizes):,}{name}"
@@ -155,6 +155,8 @@ class _Import:
             self.summary.copies += not is_home
             return None
         self._twins[print_] = []
+        if known.path == file.path:  # A file that is imported alone doesn't show what lies beside it.
+            source = Source(source.path, source.proxy or known.proxy, source.follows or known.follows)
         return Job(source, file, print_, self._luts, tuple(self._library.analyses.pinned(known.id)))
 
     def _link(self, clip_id: int, source: Source, file: FileState) -> bool:

@@ -12,9 +12,7 @@ from ave_desktop.core.words import counted
 from ave_desktop.gui.preferences import Preferences
 from ave_desktop.gui.room import Room
 from ave_desktop.gui.work import Errand, WorkQueue
-from ave_desktop.library.library import Library
 from ave_desktop.services.background import Outcome
-from ave_desktop.services.editing import Undoable
 from ave_desktop.services.follow_up import waiting_work
 
 _IMPORT = "ave_desktop.services.importing:import_footage"
@@ -85,7 +83,9 @@ class FootageCommands:
             return
         clip, cube = selected[0].clip, ""
         target: Path | str = clip.camera if for_camera and clip.camera else clip.path.parent
-        if not remove:
+        if remove:
+            target = session.library.settings.luts().rule_for(clip.path, clip.camera) or target
+        else:
             cube, _ = QFileDialog.getOpenFileName(
                 self._room.window, "Choose a LUT", self._settings.place("lut"), "LUT (*.cube)"
             )
@@ -98,11 +98,7 @@ class FootageCommands:
             session.refresh(check_drives=True)
             self.analyse(clips)
 
-        def change(library: Library) -> Undoable:
-            rule = library.settings.luts().rule_for(clip.path, clip.camera) if remove else None
-            return set_lut(library, rule or target, Path(cube) if cube else None)
-
-        session.edit("Change LUT", change, then=changed)
+        session.edit("Change LUT", lambda library: set_lut(library, target, Path(cube) if cube else None), then=changed)
 
     def _search_again(self, progress: Progress | None) -> None:
         """Indexing and transcribing change no shots, but they do change what words find."""
