@@ -43,8 +43,6 @@ class AnalysedShot:
     sound: Vector | None = None
     ends: Vector | None = None
     """The sound at its head and its tail."""
-    speech: float = 0.0
-    """The probability that somebody speaks."""
     predictions: dict[str, Prediction] = field(default_factory=dict)
     moments: list[Moment] = field(default_factory=list)
 

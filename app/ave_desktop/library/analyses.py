@@ -135,5 +135,5 @@ def _inherited_ids(earlier: Sequence[tuple[int, ...]], spans: Sequence[Span]) ->
 
 
 def _shot_values(shot: AnalysedShot) -> dict[str, Any]:
-    measured = {name: getattr(shot, name) for name in ("poster_frame", "predictions", "moments", "speech")}
+    measured = {name: getattr(shot, name) for name in ("poster_frame", "predictions", "moments")}
     return shot.span._asdict() | measured | {"motion": shot.motion, "sound": shot.sound, "ends": shot.ends}

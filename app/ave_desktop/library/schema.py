@@ -82,7 +82,6 @@ shots = Table(
     _required("predictions", JSON),  # {attribute: [value, confidence]}
     _required("moments", JSON),  # [[attribute, value, frame], ...]
     _required("cut_by_editor", Boolean),
-    _required("speech", Float),
     Column("motion", VectorType("<f4")),
     Column("sound", VectorType("<f4")),
     Column("ends", VectorType("<f2")),
@@ -128,14 +127,8 @@ transcripts = Table(  # Rows are replaced, never updated, which the triggers bel
     _required("lines", JSON),  # [[word, ...], ...]
 )
 
-VIRTUAL_TABLES = (  # Trigrams, because punctuation doesn't count and some languages have no spaces.
-    "CREATE VIRTUAL TABLE spoken USING fts5"
-    "(letters, content = transcripts, content_rowid = clip_id, tokenize = 'trigram case_sensitive 1')",
-    "CREATE TRIGGER transcript_added AFTER INSERT ON transcripts BEGIN "
-    "INSERT INTO spoken (rowid, letters) VALUES (new.clip_id, new.letters); END",
-    "CREATE TRIGGER transcript_removed AFTER DELETE ON transcripts BEGIN "
-    "INSERT INTO spoken (spoken, rowid, letters) VALUES ('delete', old.clip_id, old.letters); END",
-)
+# The migrations also make `spoken`, an FTS5 index of `letters` that triggers keep up to date. It holds trigrams,
+# because punctuation doesn't count and some languages have no spaces.
 
 groups = Table(  # Setups and scenes. Rows are never deleted, so an id never comes to mean another group.
     "groups",

@@ -29,17 +29,14 @@ _PIECES_BETWEEN_REPORTS = 200
 class Target:
     title: str
     suffix: str
-    for_timeline: bool = True
-    for_shots: bool = True
-    """Which of the two it is best at. Every target takes both."""
 
 
 TARGETS = {
     "premiere": Target("Premiere Pro (XML)", ".xml"),
     "resolve": Target("DaVinci Resolve (XML and metadata)", ".xml"),
     "final-cut": Target("Final Cut Pro (FCPXML)", ".fcpxml"),
-    "edl": Target("Edit decision list (CMX 3600)", ".edl", for_shots=False),
-    "ale": Target("Avid Log Exchange", ".ale", for_timeline=False),
+    "edl": Target("Edit decision list (CMX 3600)", ".edl"),
+    "ale": Target("Avid Log Exchange", ".ale"),
     "otio": Target("OpenTimelineIO", ".otio"),
     "csv": Target("Spreadsheet (CSV)", ".csv"),
     "mp4": Target("Video (H.264)", ".mp4"),

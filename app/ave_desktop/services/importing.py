@@ -19,6 +19,8 @@ from ave_desktop.services.analysis.messages import Job
 from ave_desktop.services.analysis.pipeline import Pipeline
 from ave_desktop.services.analysis.version import analysis_version
 from ave_desktop.services.grouping import group_new_shots
+from ave_desktop.services.loading import describe_download
+from ave_models.pretrained import DINOV2_SMALL
 
 
 @dataclass
@@ -117,7 +119,7 @@ class _Import:
             name = f": {printable(pipeline.underway[0].job.file.path.name)}" if pipeline.underway else ""
             doing = f"Analysing {min(place + 1, len(sizes)):,} of {len(sizes):,}{name}"
             if pipeline.seeing and (download := pipeline.seeing.download) and download[1]:
-                doing = f"Downloading the picture model, once: {download[0] / 1e6:.0f} of {download[1] / 1e6:.0f} MB"
+                doing = describe_download(DINOV2_SMALL, *download)
             self._report(Progress(doing, share, seconds_left(monotonic() - started, share), stored))
         if pipeline.seeing and pipeline.seeing.unavailable:
             self.summary.unfinished = (

@@ -12,12 +12,15 @@ if TYPE_CHECKING:
     from ave_models.search.loading import Device
 
 
+def describe_download(model: Pretrained, received: int, expected: int) -> str:
+    return f"Downloading the {model.title}, once: {received / 1e6:,.0f} of {expected / 1e6:,.0f} MB"
+
+
 def fetch_reporting(model: Pretrained, report: Report) -> Path:
     """Raises WeightsUnavailableError."""
 
     def downloaded(received: int, expected: int) -> None:
-        doing = f"Downloading the {model.title}, once: {received / 1e6:,.0f} of {expected / 1e6:,.0f} MB"
-        report(Progress(doing, received / expected))
+        report(Progress(describe_download(model, received, expected), received / expected))
 
     weights = fetch(model, downloaded)
     report(Progress(f"Loading the {model.title}"))

@@ -53,7 +53,9 @@ class HandOffCommands:
             self._room.chores.run(write, lambda _: session.said.emit(f"Exported the pick-up list to {printable(out)}."))
 
     def import_timeline(self) -> None:
-        kinds, place = "Timelines (*.edl *.xml *.otio)", self._settings.place("export")
+        from ave_desktop.services.conforming import TIMELINE_ENDINGS
+
+        kinds, place = f"Timelines (*{' *'.join(TIMELINE_ENDINGS)})", self._settings.place("export")
         if name := QFileDialog.getOpenFileName(self._room.window, "Import a timeline", place, kinds)[0]:
             self._conform(Path(name), None)
 

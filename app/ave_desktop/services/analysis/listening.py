@@ -7,7 +7,6 @@ from ave_desktop.media.sound import SoundReader
 from ave_desktop.services.analysis.watch import Watched
 from ave_models.arrays import Floats
 from ave_models.sound.features import EXCERPT_SECONDS, SAMPLE_RATE, sound_features
-from ave_models.sound.tags import speech_probability
 from ave_models.suggestions.ends import END_SECONDS, describe_ends
 
 LEAST_SECONDS = 1.5
@@ -15,7 +14,7 @@ LEAST_SECONDS = 1.5
 
 
 def listen(shot: AnalysedShot, watched: Watched, sound: SoundReader, start: float, end: float) -> Floats:
-    """Fills in the shot's sound, speech and ends, and returns the excerpt from its middle."""
+    """Fills in the shot's sound and ends, and returns the excerpt from its middle."""
     whole = float(watched.clip.seconds(watched.clip.frames))
     length = min(max(end - start, LEAST_SECONDS), EXCERPT_SECONDS, whole)
     begin = min(max((start + end - length) / 2, 0), whole - length)
@@ -30,6 +29,5 @@ def listen(shot: AnalysedShot, watched: Watched, sound: SoundReader, start: floa
     shot.sound = sound_features(middle, watched.activity.between(max(begin, start), min(begin + length, end)))
     if shot.sound is not None:
         edge = min(END_SECONDS, end - start)
-        shot.speech = speech_probability(shot.sound)
         shot.ends = describe_ends(heard(start, edge), heard(end - edge, edge))
     return middle

@@ -114,7 +114,6 @@ def upgrade() -> None:
         sa.Column("predictions", sa.JSON(), nullable=False),
         sa.Column("moments", sa.JSON(), nullable=False),
         sa.Column("cut_by_editor", sa.Boolean(), nullable=False),
-        sa.Column("speech", sa.Float(), nullable=False),
         sa.Column("motion", sa.LargeBinary(), nullable=True),
         sa.Column("sound", sa.LargeBinary(), nullable=True),
         sa.Column("ends", sa.LargeBinary(), nullable=True),
