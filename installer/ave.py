@@ -6,11 +6,22 @@ python3 installer/ave.py test            runs the tests; further arguments go to
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
 
-from prerequisites import PINS, QT_LIBRARIES, ROOT, call, install_system_libraries, program
+from prerequisites import (
+    PINS,
+    PYTHON_VERSION,
+    QT_LIBRARIES,
+    ROOT,
+    call,
+    missing_build_tools,
+    missing_libraries,
+    program,
+    require_system_packages,
+)
 
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = program(ENVIRONMENT, "python")
@@ -28,22 +39,26 @@ def install_packages(extra: str) -> None:
     digest, record = hashlib.sha256(requirements).hexdigest(), ENVIRONMENT / "installed.txt"
     if record.exists() and record.read_text() in (digest + extra, digest + "dev"):
         return
-    print(
-        "Installing into .venv. The first time this downloads several gigabytes, most of it PyTorch.", file=sys.stderr
-    )
-    if not program(ENVIRONMENT, "pip").exists():
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    call(PYTHON, "-m", "pip", "install", "--quiet", "--constraint", PINS, "--editable", f".[{extra}]")
+    require_system_packages(missing_build_tools())
+    print("Installing into .venv. The first time this downloads 3 GB and builds OpenTimelineIO.", file=sys.stderr)
+    settings, uv = ENVIRONMENT / "pyvenv.cfg", program(ENVIRONMENT, "uv")
+    if not (settings.exists() and f"= {sys.version_info.major}.{sys.version_info.minor}." in settings.read_text()):
+        venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
+    if not uv.exists():  # pip would build OpenTimelineIO twice.
+        call(PYTHON, "-m", "pip", "install", "--quiet", "--constraint", PINS, "uv")
+    call(uv, "pip", "install", "--quiet", "--python", PYTHON, "--constraints", PINS, "--editable", f".[{extra}]")
     record.write_text(digest + extra)
 
 
 def main() -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this is what tells users of an older one
-        sys.exit("ave-desktop needs Python 3.11 or newer.")
+    if sys.version_info < tuple(map(int, PYTHON_VERSION.split("."))):
+        if not (newer := shutil.which(f"python{PYTHON_VERSION}")):
+            sys.exit(f"ave-desktop needs Python {PYTHON_VERSION}. installer/install.sh brings its own.")
+        return subprocess.call([newer, *sys.argv])
     action, *arguments = sys.argv[1:] or [""]
     if action not in ("run", "test"):
         sys.exit(__doc__)
-    install_system_libraries(QT_LIBRARIES | (TEST_LIBRARIES if action == "test" else {}))
+    require_system_packages(missing_libraries(QT_LIBRARIES | (TEST_LIBRARIES if action == "test" else {})))
     install_packages("dev" if action == "test" else "train")
     if action == "test":
         return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)

@@ -10,13 +10,18 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from prerequisites import PINS, ROOT, program
+from prerequisites import (
+    BUILD_VARIABLES,
+    FROM_SOURCE,
+    PINS,
+    PYTHON_VERSION,
+    ROOT,
+    install_system_packages,
+    missing_build_tools,
+    program,
+)
 from record import DOWNLOADS, PYTHONS, delete_folder
 
-PYTHON = "3.11"
-"""The one that the pins are tested with."""
-_OTHER_PYTHONS = ">=3.11,<3.14"
-"""Those for which every pin has a wheel."""
 MARK = "made-by-installer.txt"
 """By this the program knows to name the installer in its remedies."""
 
@@ -68,7 +73,10 @@ def downloads_name() -> str:
 class Builder:
     def __init__(self, uv: str, folder: Path, environment: Path) -> None:
         self._uv, self._environment = uv, environment
+        python = str(program(environment, "python"))
+        self._pip_install = ["pip", "install", "--python", python, "--constraints", str(PINS)]
         self._variables = {
+            **BUILD_VARIABLES,
             "UV_CACHE_DIR": str(folder / DOWNLOADS / downloads_name()),
             **{name: value for name, value in os.environ.items() if name != "UV_TORCH_BACKEND"},
             "UV_PYTHON_INSTALL_DIR": str(folder / PYTHONS),
@@ -78,6 +86,7 @@ class Builder:
         """A driver can be new enough for a build of PyTorch whose kernels the card is too old for."""
         self._make_environment()
         self._install(extras, torch)
+        self._build_from_source()
         try:
             self._try_out()
         except DeviceError:
@@ -89,18 +98,16 @@ class Builder:
 
     def _make_environment(self) -> None:
         """With a Python of its own, which no upgrade of the system takes away; failing that, with one that is here."""
-        say(f"Getting Python {PYTHON}.")
-        if self._make_with("--managed-python", "--python", PYTHON):
+        say(f"Getting Python {PYTHON_VERSION}.")
+        if self._make_with("--managed-python", "--python", PYTHON_VERSION):
             return
-        for request in (PYTHON, _OTHER_PYTHONS):
-            if self._make_with("--no-python-downloads", "--python", request):
-                say("It could not be downloaded, so the Python on this machine is used.")
-                return
-        raise BuildError(f"Python could not be downloaded. Check the connection, or install Python {PYTHON}.")
+        if self._make_with("--no-python-downloads", "--python", PYTHON_VERSION):
+            say("It could not be downloaded, so the Python on this machine is used.")
+            return
+        raise BuildError(f"Python could not be downloaded. Check the connection, or install Python {PYTHON_VERSION}.")
 
     def _install(self, extras: list[str], torch: str) -> None:
-        python = program(self._environment, "python")
-        command = ["pip", "install", "--python", str(python), "--constraints", str(PINS), f".[{','.join(extras)}]"]
+        command = [*self._pip_install, f".[{','.join(extras)}]", "--excludes", str(FROM_SOURCE)]
         command += ["--only-binary", ":all:", "--no-binary", "ave-desktop"]
         if backend := torch_backend(torch):
             say("Looking for the build of PyTorch that suits this machine.")
@@ -114,6 +121,13 @@ class Builder:
             raise BuildError("The packages could not be installed. Check the connection and the free space.")
         (self._environment / MARK).write_text("The installer replaces this folder at an upgrade.\n")
 
+    def _build_from_source(self) -> None:
+        """The program works without it, so a machine with no compiler is only told what it lacks."""
+        install_system_packages(missing_build_tools(), "Reading and writing .otio files")
+        say("Building OpenTimelineIO. The first time this takes a few minutes.")
+        if not self._run(*self._pip_install, "--requirements", str(FROM_SOURCE), quietly=True):
+            say("It could not be built. All but .otio files will work without it.")
+
     def _try_out(self) -> None:
         """Apart from the editor's library, models and display. A broken VLC is reported, but is no reason to stop."""
         say("Trying it out.")
@@ -125,7 +139,7 @@ class Builder:
             raise BuildError(f"The new version doesn't start:\n{done.stderr[-2000:]}")
         findings = json.loads(done.stdout)
         for found in findings:
-            if found["area"] == "device" or found["health"] == "fault":
+            if found["area"] in ("device", "otio") or found["health"] == "fault":
                 say(f"  {found['area']}: {found['detail']} {found['remedy'] or ''}".rstrip())
         if faulty := {found["area"] for found in findings if found["health"] == "fault"} - {"player"}:
             raise (DeviceError if faulty == {"device"} else BuildError)("The new version doesn't work on this machine.")

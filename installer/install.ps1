@@ -32,13 +32,13 @@ try {
     }
     $env:UV_PYTHON_INSTALL_DIR = Join-Path $scratch 'python'
     [Console]::OutputEncoding = [Text.UTF8Encoding]::new()  # As uv prints paths.
-    $python = & $uv --no-cache python find --system --no-project '>=3.11' 2> $null
+    $python = & $uv --no-cache python find --system --no-project '>=3.15' 2> $null
     if (-not $python) {
-        & $uv --no-cache python install --no-bin --no-registry 3.11
-        $python = & $uv --no-cache python find --system --no-project '>=3.11'
+        & $uv --no-cache python install --no-bin --no-registry 3.15
+        $python = & $uv --no-cache python find --system --no-project '>=3.15'
     }
     if (-not $python) {
-        [Console]::Error.WriteLine('Python could not be downloaded. Check the connection, or install Python 3.11, and run this again.')
+        [Console]::Error.WriteLine('Python could not be downloaded. Check the connection, or install Python 3.15, and run this again.')
         exit 1
     }
     & $python -B -E (Join-Path $PSScriptRoot 'install.py') --uv $uv @args

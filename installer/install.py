@@ -14,7 +14,7 @@ from secrets import token_hex
 
 from building import Builder, BuildError, downloads_name, say, unmet_need
 from launchers import NAME, System, draw_icon, this_system
-from prerequisites import QT_LIBRARIES, install_system_libraries, program
+from prerequisites import QT_LIBRARIES, missing_libraries, program, require_system_packages
 from record import DOWNLOADS, VERSIONS, Record, delete_folder
 
 
@@ -33,7 +33,7 @@ def parse(system: System) -> Namespace:
 def install(record: Record, system: System, options: Namespace) -> None:
     if need := unmet_need():
         sys.exit(f"{NAME} needs {need}.")
-    install_system_libraries(QT_LIBRARIES)
+    require_system_packages(missing_libraries(QT_LIBRARIES))
     record.claim()
     extras, torch = sorted({"train", *record.extras, *options.extras}), options.torch or record.torch
     environment = record.folder / VERSIONS / token_hex(3)

@@ -31,11 +31,11 @@ uv_from_its_makers() {
 }
 
 find_python() {
-    UV_PYTHON_INSTALL_DIR=$scratch/python "$uv" --no-cache python find --system --no-project '>=3.11'
+    UV_PYTHON_INSTALL_DIR=$scratch/python "$uv" --no-cache python find --system --no-project '>=3.15'
 }
 
 case ${1:-} in uninstall | -h | --help)
-    if has_python 11; then
+    if has_python 15; then
         python3 -B -E "$here/install.py" "$@"
         exit
     fi
@@ -53,8 +53,8 @@ elif ! uv=$(command -v uv); then
 fi
 
 if ! python=$(find_python 2>/dev/null); then
-    UV_PYTHON_INSTALL_DIR=$scratch/python "$uv" --no-cache python install --no-bin 3.11 || {
-        echo "Python could not be downloaded. Check the connection, or install Python 3.11, and run this again." >&2
+    UV_PYTHON_INSTALL_DIR=$scratch/python "$uv" --no-cache python install --no-bin 3.15 || {
+        echo "Python could not be downloaded. Check the connection, or install Python 3.15, and run this again." >&2
         exit 1
     }
     python=$(find_python)

@@ -1,18 +1,27 @@
 """What a checkout's set-up and the installer both need."""
 
+from __future__ import annotations
+
 import ctypes.util
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PINS = Path("installer", "constraints.txt")
 """Relative to ROOT, where commands run, since uv splits this argument at spaces."""
+FROM_SOURCE = Path("installer", "built-from-source.txt")
+PYTHON_VERSION = "3.15"
+BUILD_VARIABLES = {"CMAKE_ARGS": "-DPYBIND11_FINDPYTHON=ON"}
+"""Otherwise OpenTimelineIO's build takes the first Python that it finds on the PATH."""
+
+Packages = tuple[str, str]
+"""What to install on Debian and Ubuntu, and on Fedora."""
 
 QT_LIBRARIES = {
-    # The library, and its package on Debian and Ubuntu, and on Fedora.
     "EGL": ("libegl1", "libglvnd-egl"),
     "GL": ("libgl1", "libglvnd-glx"),
     "dbus-1": ("libdbus-1-3", "dbus-libs"),
@@ -35,27 +44,46 @@ def program(environment: Path, name: str) -> Path:
     return environment / "Scripts" / f"{name}.exe" if os.name == "nt" else environment / "bin" / name
 
 
-def call(*command: "str | Path") -> None:
-    if status := subprocess.call(command, cwd=ROOT):
+def call(*command: str | Path) -> None:
+    if status := subprocess.call(command, cwd=ROOT, env=os.environ | BUILD_VARIABLES):
         sys.exit(status)
 
 
-def install_system_libraries(wanted: dict[str, tuple[str, str]]) -> None:
+def missing_libraries(wanted: dict[str, Packages]) -> dict[str, Packages]:
+    absent = (name for name in wanted if sys.platform == "linux" and not ctypes.util.find_library(name))
+    return {f"lib{name}": wanted[name] for name in absent}
+
+
+def missing_build_tools() -> dict[str, Packages]:
+    """What building OpenTimelineIO needs on Linux. It brings its own CMake."""
+    tools = {"g++": ("g++", "gcc-c++"), "make": ("make", "make")}
+    missing = {name: packages for name, packages in tools.items() if not shutil.which(name)}
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        missing["Python's headers"] = (f"python{PYTHON_VERSION}-dev", f"python{PYTHON_VERSION}-devel")
+    return missing if sys.platform == "linux" else {}
+
+
+def install_system_packages(missing: dict[str, Packages], purpose: str) -> bool:
     """As root it installs them. Anyone else is shown the commands, and in a terminal is asked whether to run them."""
-    missing = [name for name in wanted if sys.platform == "linux" and not ctypes.util.find_library(name)]
     if not missing:
-        return
+        return True
+    debian, fedora = (" ".join(names) for names in zip(*missing.values()))
     if shutil.which("apt-get"):
-        names = " ".join(wanted[name][0] for name in missing)
-        commands = ["apt-get update", f"apt-get install -y --no-install-recommends {names}"]
+        commands = ["apt-get update", f"apt-get install -y --no-install-recommends {debian}"]
     elif shutil.which("dnf"):
-        commands = ["dnf install -y " + " ".join(wanted[name][1] for name in missing)]
+        commands = [f"dnf install -y {fedora}"]
     else:
-        sys.exit(f"Install these system libraries, then run this again: {', '.join(f'lib{n}' for n in missing)}")
+        print(f"{purpose} needs these system packages: {', '.join(missing)}", file=sys.stderr)
+        return False
     as_root = ["sudo"] if os.geteuid() else []
     if as_root:
-        print("Qt needs some system libraries:\n  sudo " + " && sudo ".join(commands), file=sys.stderr)
+        print(f"{purpose} needs some system packages:\n  sudo " + " && sudo ".join(commands), file=sys.stderr)
         if not (sys.stdin.isatty() and shutil.which("sudo") and input("Run that now? [y/N] ").lower() in ("y", "yes")):
-            sys.exit("Run that, then try again.")
-    for command in commands:
-        call(*as_root, "env", "DEBIAN_FRONTEND=noninteractive", *command.split())
+            return False
+    quietly = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive"]
+    return all(subprocess.call([*quietly, *command.split()]) == 0 for command in commands)
+
+
+def require_system_packages(missing: dict[str, Packages]) -> None:
+    if not install_system_packages(missing, "ave-desktop"):
+        sys.exit("Install those, then try again.")

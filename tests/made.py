@@ -53,8 +53,8 @@ def write_video(
         file.metadata.update(metadata or {})
         defaults = {"preset": "veryfast"} if codec == "libx264" else {}
         stream = file.add_stream(codec, rate=Fraction(rate), options=defaults | (options or {}))
-        stream.height, stream.width = frames[0].shape[:2]
-        stream.pix_fmt = pixels
+        stream.cctx.height, stream.cctx.width = frames[0].shape[:2]
+        stream.cctx.pix_fmt = pixels
         if timecode:
             stream.metadata["timecode"] = timecode
         if prepare:

@@ -38,7 +38,7 @@ class Head:
         matrix, bias = self.layers[-1]
         return self.hidden(features) @ matrix + bias
 
-    def shifted(self, matrix: Floats, bias: Floats | float = 0.0) -> "Head":
+    def shifted(self, matrix: Floats, bias: Floats | float = 0.0) -> Head:
         """With those added to its last layer."""
         own_matrix, own_bias = self.layers[-1]
         last = (own_matrix + matrix).astype(np.float32), (own_bias + bias).astype(np.float32)

@@ -89,7 +89,7 @@ def faint_jumps(
     That is all that a jump within one take leaves. Each kind of frame is compared with its own kind.
     """
     frames = np.array(list(strips))
-    first, last = max(frames[0] - 2 * NEIGHBOURS, 0), frames[-1] + 2 * NEIGHBOURS
+    first, last = max(int(frames[0]) - 2 * NEIGHBOURS, 0), int(frames[-1]) + 2 * NEIGHBOURS
     sizes, forward, places = sizes[first:last], forward[first:last], frames - first
     own_keys = keys[slice(*keys.searchsorted((first, last)))] - first
     predicted = np.setdiff1d(np.flatnonzero(forward), own_keys)

@@ -8,6 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy from huggingface_hub import constants, hf_hub_download
+lazy from tqdm import tqdm
+
 from ave_models.errors import WeightsUnavailableError
 
 DownloadProgress = Callable[[int, int], None]
@@ -79,8 +82,6 @@ FOR_EDITING = (DINOV2_SMALL, SIGLIP2_BASE, WHISPER_SMALL)
 
 def cache() -> Path:
     """This machine's folder of models."""
-    from huggingface_hub import constants  # Unlike the rest of the client, this is quick to import.
-
     return Path(constants.HF_HUB_CACHE)
 
 
@@ -98,9 +99,6 @@ def fetch(model: Pretrained, progress: DownloadProgress | None = None, *, read: 
 
 
 def _download(model: Pretrained, path: Path, earlier: int, progress: DownloadProgress | None) -> None:
-    from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
-
     stopped: list[Exception] = []
 
     class Reporter(tqdm):

@@ -1,20 +1,15 @@
 """Runs a network in batches, and carries on when a GPU's memory runs out: with smaller ones, and then on the CPU."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Generic, TypeVar
 
 import torch
-
-Network = TypeVar("Network")
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
 
 _CPU = torch.device("cpu")
 _OUT_OF_MEMORY = ("out of memory", "_ALLOC_FAILED")
 """Only CUDA's allocator has an error class for it. Its driver, its libraries and Apple's GPU have words."""
 
 
-class Runner(Generic[Network]):
+class Runner[Network]:
     """On a GPU, for one thread. On the CPU, for as many as the network allows."""
 
     def __init__(
@@ -29,7 +24,7 @@ class Runner(Generic[Network]):
     def on_cpu(self) -> bool:
         return self._device == _CPU
 
-    def run(self, work: Callable[[Network], Answer]) -> Answer:
+    def run[Answer](self, work: Callable[[Network], Answer]) -> Answer:
         while True:
             try:
                 if self._network is None:
@@ -40,7 +35,9 @@ class Runner(Generic[Network]):
                     raise
             self._give_way()
 
-    def each(self, work: Callable[[Network, Sequence[Item]], Iterable[Answer]], items: Sequence[Item]) -> list[Answer]:
+    def each[Item, Answer](
+        self, work: Callable[[Network, Sequence[Item]], Iterable[Answer]], items: Sequence[Item]
+    ) -> list[Answer]:
         """`work` is given a batch, and has an answer for each of its items."""
         answers: list[Answer] = []
         while len(answers) < len(items):

@@ -25,7 +25,7 @@ tool.hatch.build.targets.wheel.only-include = ["stand_in.py", "borrow.pth"]
 [project]
 name = "ave-desktop"
 version = "1"
-dependencies = ["torch"]
+dependencies = ["torch", "opentimelineio"]
 optional-dependencies = {train = [], cluster = ["distributed"]}
 scripts = {ave-desktop = "stand_in:main"}
 gui-scripts = {ave-desktop-window = "stand_in:main"}
@@ -54,7 +54,7 @@ class Machine:
         pins = dict(line.split("==") for line in (ROOT / "installer/constraints.txt").read_text().splitlines()[1:])
         for name, version in (("torch", pins["torch"]), ("torch", "99"), ("distributed", pins["distributed"])):
             write_wheel(index / name, name, version)
-        self.pinned_torch = pins["torch"]
+        self.index, self.pins = index, pins
         self.variables = {
             "HOME": str(self.home),
             "PATH": os.pathsep.join((str(self.tools), str(Path(sys.executable).resolve().parent), "/usr/bin", "/bin")),
@@ -118,9 +118,10 @@ def test_one_step_installs_and_uninstalling_leaves_the_home_as_it_was(machine):
 
     said = machine.script()
     assert "the Python on this machine is used" in said and "the default build is used" in said
+    assert "All but .otio files will work" in said
     assert "put " + str(machine.command.parent) in said
     (version,) = machine.versions()
-    assert (version / INSTALLER_MARK).exists() and any(version.glob(f"lib/*/*/torch-{machine.pinned_torch}.dist-info"))
+    assert (version / INSTALLER_MARK).exists() and any(version.glob(f"lib/*/*/torch-{machine.pins['torch']}.dist-info"))
     entry = configparser.ConfigParser(interpolation=None)
     entry.read(machine.entry, encoding="utf-8")
     assert machine.run(machine.command) == machine.run("sh", "-c", entry["Desktop Entry"]["Exec"]) == "first"
@@ -144,9 +145,11 @@ def test_an_upgrade_keeps_its_choices_and_one_that_fails_changes_nothing(machine
     assert "could not be installed" in machine.install("--torch", "cu126", status=1)
     assert machine.run(machine.command) == "first" and machine.versions() == first
 
+    write_wheel(machine.index / "opentimelineio", "opentimelineio", machine.pins["opentimelineio"])
     machine.install()
     (second,) = machine.versions() - first
     assert machine.run(machine.command) == "second" and any(second.glob("lib/*/*/distributed-*"))
+    assert any(second.glob("lib/*/*/opentimelineio-*"))
     assert first < machine.versions()
     machine.release("third", health="fault", area="player")
     machine.install("--fresh")
@@ -161,7 +164,7 @@ def test_a_gpu_that_its_build_cannot_use_gets_the_build_for_the_cpu(machine):
     machine.release("first", health="fault")
     program = machine.home.parent / "program"
     machine.install("--uv", machine.tools / "uv", "--folder", program, status=1)
-    installs = [call for call in (machine.home / "calls").read_text().splitlines() if call.startswith("pip")]
+    installs = [call for call in (machine.home / "calls").read_text().splitlines() if "--excludes" in call]
     assert [call.partition("--torch-backend ")[2] for call in installs] == ["auto --dry-run", "auto", "cpu"]
     assert not any((program / "versions").iterdir()) and not machine.command.exists()
 

@@ -97,7 +97,7 @@ def test_a_wrong_folder_is_refused_and_a_stopped_copy_leaves_nothing(suite, tmp_
 def test_the_real_weights_are_found_on_a_drive_without_a_socket_or_the_hub_client(tmp_path, monkeypatch, ave):
     monkeypatch.setattr(pretrained, "FOR_EDITING", (DINOV2_SMALL,))
     ave("models", "fetch", tmp_path)
-    script = "import sys; from ave_models.pretrained import *; print(fetch(DINOV2_SMALL)); print(*sys.modules)"
+    script = "import sys, ave_models.pretrained as p; print(p.fetch(p.DINOV2_SMALL)); print(*sys.modules)"
     variables = os.environ | {"HF_HUB_CACHE": str(tmp_path)}
     path, loaded = subprocess.check_output([sys.executable, "-c", script], env=variables, text=True).splitlines()
     assert path == str(DINOV2_SMALL.folder_in(tmp_path) / "model.safetensors")

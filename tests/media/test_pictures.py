@@ -16,7 +16,7 @@ from made import take, write_video
 
 def shown(path, lut=None):
     facts = probe(path)
-    with av.open(f"file:{path}", container_options={"pattern_type": "none"}) as file:
+    with av.open(f"file:{path}") as file:
         return Developer(lut).picture(next(file.decode(video=0)), (facts.width, facts.height)).astype(int)
 
 
@@ -33,7 +33,7 @@ def test_a_still_is_turned_as_its_exif_says(tmp_path, orientation):
 def test_rotation_and_pixel_aspect_give_the_displayed_size(tmp_path):
     def phone(stream):
         stream.set_display_rotation(90)
-        stream.codec_context.sample_aspect_ratio = Fraction(3, 2)
+        stream.cctx.sample_aspect_ratio = Fraction(3, 2)
 
     frames = take("coffee.png", 2)
     picture = shown(write_video(tmp_path / "a.mp4", frames, prepare=phone))
@@ -51,7 +51,7 @@ def test_hdr_grey_and_white_land_where_bt2408_puts_them(transfer, grey, white):
 
 def test_a_pq_file_is_tone_mapped(tmp_path):
     def hdr(stream):
-        stream.codec_context.color_trc = PQ
+        stream.cctx.color_trc = PQ
 
     white = [np.full((64, 64, 3), 148, np.uint8)] * 2
     assert shown(write_video(tmp_path / "pq.mp4", white, pixels="yuv420p10le", prepare=hdr)).mean() > 220

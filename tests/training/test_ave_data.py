@@ -81,7 +81,7 @@ def test_a_file_that_windows_saved_reads_the_same(folder, run, encoding):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"a": {},}', "line 1 column 10"),
+        ('{"a": {},}', "line 1 column 9"),
         ("[" * 100_000, "not valid JSON"),
         ("[]", "should be of the form"),
         ('{"a": {"start-time": [1]}}', "should be of the form"),

@@ -73,7 +73,7 @@ def test_picture_and_sound_networks_are_both_trained_on_sequences(planted, tmp_p
         checkpoint.unlink()
         return [learned[f"encoder.{name}.weight"] for name in ("picture.network.conv1.0", "sound.1")]
 
-    assert not any(map(torch.equal, weights("0"), weights("0.02")))
+    assert not any(map(torch.equal, weights("0"), weights("0.02"), strict=True))
 
 
 def test_the_baselines_score_what_they_must(figures, planted):

@@ -9,6 +9,8 @@ from ave_desktop.cli.output import Columns, Record, complain, show
 from ave_desktop.core.cues import AD_CUE, Cue
 from ave_desktop.core.words import running_time
 from ave_desktop.library.library import Library
+lazy from ave_desktop.services.catalogue.naming import named_clip
+lazy from ave_desktop.services.cutting.cueing import find_scene_changes, mark_cues
 
 _COLUMNS: Columns = {
     "timecode": lambda cue: cue.shot.clip.timecode_at(cue.shot.start_frame),
@@ -48,9 +50,6 @@ def _record(cue: Cue) -> Record:
 
 
 def _cues(library: Library, options: Namespace) -> None:
-    from ave_desktop.services.catalogue.naming import named_clip
-    from ave_desktop.services.cutting.cueing import find_scene_changes, mark_cues
-
     changes = find_scene_changes(library, named_clip(library, options.clip))
     count = changes.usual_count if options.count is None else options.count
     spacing = changes.usual_spacing(count) if options.spacing is None else options.spacing

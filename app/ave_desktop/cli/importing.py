@@ -12,6 +12,8 @@ from ave_desktop.core.errors import AveError, UsageError
 from ave_desktop.core.words import counted
 from ave_desktop.library.library import Library
 from ave_desktop.services.catalogue.catalogue import Catalogue
+lazy from ave_desktop.services.importing import import_footage
+lazy from ave_desktop.services.viewing.luts import set_lut
 
 
 def add_commands(commands: Commands) -> None:
@@ -36,8 +38,6 @@ def add_commands(commands: Commands) -> None:
 def run_import(
     library: Library, options: Namespace, paths: Sequence[Path], *, reanalyze: bool = False, cluster: str | None = None
 ) -> int:
-    from ave_desktop.services.importing import import_footage
-
     with reporting() as report:
         summary = import_footage(library, paths, report, reanalyze=reanalyze, device=options.device, cluster=cluster)
     return show_summary(options, summary)
@@ -63,8 +63,6 @@ def _forget(library: Library, options: Namespace) -> None:
 
 
 def _lut(library: Library, options: Namespace) -> None:
-    from ave_desktop.services.viewing.luts import set_lut
-
     target = options.folder or options.camera
     if bool(target) != bool(options.cube):
         raise UsageError("Give a LUT together with --folder or --camera.")

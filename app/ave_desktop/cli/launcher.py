@@ -6,6 +6,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 
 from ave_desktop.cli.main import main as run_command
+lazy from ave_desktop.gui.display import has_display, show_refusal
 
 
 def main() -> None:
@@ -19,8 +20,6 @@ def main() -> None:
         status = 1
         traceback.print_exc(file=said)
     if status:
-        from ave_desktop.gui.display import has_display, show_refusal
-
         print(said.getvalue(), end="", file=sys.stderr)
         if has_display():
             show_refusal(said.getvalue().strip().rpartition("\n")[2])

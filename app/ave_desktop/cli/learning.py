@@ -8,6 +8,8 @@ from textwrap import fill
 
 from ave_desktop.cli.output import reporting, show, show_one
 from ave_desktop.services.libraries import open_library
+lazy from ave_desktop.services.learning import activating, training
+lazy from ave_desktop.services.learning.results import HEADINGS, LEGEND, Learning
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -18,9 +20,6 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def learn(options: Namespace) -> None:
-    from ave_desktop.services.learning import activating, training
-    from ave_desktop.services.learning.results import HEADINGS, LEGEND, Learning
-
     with open_library(options.library) as library, reporting() as report:
         result = (
             activating.go_back(library, report, to_shipped=options.revert == "shipped")

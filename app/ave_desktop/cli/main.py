@@ -7,6 +7,10 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
+lazy from ave_desktop.cli.output import complain
+lazy from ave_desktop.cli.parser import parse
+lazy from ave_desktop.core.errors import AveError, CancelledError, UsageError
+
 
 def main() -> None:
     # The work is spread over processes and threads already. NumPy's BLAS reads this as it loads.
@@ -22,14 +26,10 @@ def main() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     """0 is success, 1 a failure that is named on standard error, 2 a wrong call."""
-    from ave_desktop.cli.output import complain
-    from ave_desktop.cli.parser import parse
-    from ave_desktop.core.errors import AveError, CancelledError, UsageError
-
     try:
         options = parse(arguments)
         return options.run(options) or 0
-    except (CancelledError, KeyboardInterrupt):
+    except CancelledError, KeyboardInterrupt:
         complain("Stopped. What was finished is kept.")
         return 130
     except AveError as error:

@@ -11,6 +11,10 @@ from operator import itemgetter
 from time import monotonic
 from typing import Any
 
+lazy from rich import progress as bars
+lazy from rich.cells import cell_len
+lazy from rich.console import Console
+
 from ave_desktop.core.clip import printable
 from ave_desktop.core.errors import CancelledError
 from ave_desktop.core.progress import Progress, Report, describe_wait
@@ -43,8 +47,6 @@ def show(
     if not items:
         complain(empty)
         return
-    from rich.cells import cell_len
-
     rows = [list(columns), *([safe(cell(item)) for cell in columns.values()] for item in items)]
     filled = [column for column in zip(*rows, strict=True) if any(column[1:])]
     widths = [max(map(cell_len, column)) for column in filled]
@@ -57,9 +59,6 @@ def show(
 @contextmanager
 def reporting() -> Iterator[Report]:
     """A bar in a terminal, a line now and then in a log. Ctrl+C stops the work at its next report."""
-    from rich import progress as bars
-    from rich.console import Console
-
     console = Console(stderr=True)
     columns = (bars.BarColumn(), bars.TaskProgressColumn(), bars.TextColumn("{task.description}", markup=False))
     interrupted, last_line = False, monotonic()

@@ -8,6 +8,7 @@ from pathlib import Path
 from ave_desktop.cli import correcting, cueing, exchanging, finding, importing, suggesting, timelines, training, upkeep
 from ave_desktop.cli.commands import add_common_options
 from ave_desktop.services.libraries import open_library
+lazy from ave_desktop.gui.application import run_window
 
 _TAKE_A_VALUE = ("--library", "--device", *training.TAKE_A_VALUE)
 
@@ -44,7 +45,5 @@ def parse(arguments: Sequence[str]) -> Namespace:
 
 
 def _open_window(options: Namespace) -> int:
-    from ave_desktop.gui.application import run_window
-
     with open_library(options.library) as library:
         return run_window(library, options.folders, options.device)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ave_desktop.cli.commands import Commands, add_command, add_family, number, text
 from ave_desktop.cli.output import Columns, Record, complain, show, show_one, show_rows
@@ -15,9 +15,8 @@ from ave_desktop.library.library import Library
 from ave_desktop.services.catalogue.catalogue import Catalogue
 from ave_desktop.services.cutting.coverage import SceneCoverage, coverage, export_pickups
 from ave_desktop.services.cutting.timelines import change_timeline, empty_timeline, find_timeline, load_timeline
-
-if TYPE_CHECKING:
-    from ave_desktop.services.cutting.suggesting import Suggestion
+lazy from ave_desktop.services.cutting.ordering import suggest_order
+lazy from ave_desktop.services.cutting.suggesting import Suggestion, suggest_missing, suggest_next
 
 _SUGGESTION_COLUMNS: Columns = {
     "id": lambda each: each.shot.id,
@@ -90,7 +89,7 @@ def _place(library: Library, catalogue: Catalogue, options: Namespace, *, seek_g
     return _Place(_footage(items[:index]), _footage(items[index:]), gaps.get(index), stored, index)
 
 
-def _take(library: Library, options: Namespace, place: _Place, suggestions: Sequence["Suggestion"]) -> None:
+def _take(library: Library, options: Namespace, place: _Place, suggestions: Sequence[Suggestion]) -> None:
     """In place of the gap, if the position is one."""
     excerpt = next((each.excerpt for each in suggestions if each.shot.id == options.take), None)
     if excerpt is None:
@@ -109,7 +108,7 @@ def _excerpts(catalogue: Catalogue, ids: Sequence[int]) -> list[Excerpt]:
     return [Excerpt.of(catalogue.shot(id_)) for id_ in ids]
 
 
-def _record(suggestion: "Suggestion") -> Record:
+def _record(suggestion: Suggestion) -> Record:
     excerpt = suggestion.excerpt
     return {
         "id": suggestion.shot.id,
@@ -122,8 +121,6 @@ def _record(suggestion: "Suggestion") -> Record:
 
 
 def _next(library: Library, options: Namespace) -> None:
-    from ave_desktop.services.cutting.suggesting import suggest_next
-
     catalogue = Catalogue().refreshed(library)
     place = _place(library, catalogue, options, seek_gap=False)
     suggestions = suggest_next(
@@ -142,8 +139,6 @@ def _next(library: Library, options: Namespace) -> None:
 
 
 def _missing(library: Library, options: Namespace) -> None:
-    from ave_desktop.services.cutting.suggesting import suggest_missing
-
     if options.timeline is None and not (options.after or options.before):
         raise UsageError("Say where the shot is missing, with --after and --before or with --timeline.")
     catalogue = Catalogue().refreshed(library)
@@ -161,8 +156,6 @@ def _missing(library: Library, options: Namespace) -> None:
 
 
 def _order(library: Library, options: Namespace) -> None:
-    from ave_desktop.services.cutting.ordering import suggest_order
-
     catalogue = Catalogue().refreshed(library)
     ids = [options.ids[index] for index in suggest_order(library, catalogue, _excerpts(catalogue, options.ids))]
     show_rows(options, [{"id": id_, "path": str(catalogue.shot(id_).clip.path)} for id_ in ids], ("id", "path"))

@@ -11,6 +11,7 @@ from ave_desktop.cli.output import complain, reporting, safe, show_one
 from ave_desktop.core.diagnosis import Finding, Health, verdict
 from ave_desktop.services.libraries import library_folder
 from ave_desktop.services.model_folders import Stocked, fetch_models, install_models
+lazy from ave_desktop.services.doctor.examine import checks, examine
 
 
 def add_commands(commands: Commands) -> None:
@@ -27,8 +28,6 @@ def add_commands(commands: Commands) -> None:
 
 
 def _doctor(options: Namespace) -> int:
-    from ave_desktop.services.doctor.examine import checks, examine
-
     with reporting() as report:
         findings = list(examine(checks(library_folder(options.library), options.device), report))
     if options.json:

@@ -39,11 +39,11 @@ class Query:
     def wanted(self, field: str) -> tuple[str | None, ...]:
         return tuple(v for term in self.terms if term.field == field and not term.excluded for v in term.values)
 
-    def without(self, field: str) -> "Query":
+    def without(self, field: str) -> Query:
         """The same search, no longer asking for any value of that field. Exclusions stay."""
         return Query(tuple(term for term in self.terms if term.field != field or term.excluded))
 
-    def toggled(self, field: str, value: str) -> "Query":
+    def toggled(self, field: str, value: str) -> Query:
         """With that value added to those wanted, or taken from them."""
         wanted = dict.fromkeys(self.wanted(field))
         values = tuple(v for v in wanted if v != value) if value in wanted else (*wanted, value)

@@ -40,7 +40,7 @@ class Timecode:
         minutes += hours * 60
         return cls((minutes * 60 + seconds) * base + frames - dropped * (minutes - minutes // 10), rate, drop)
 
-    def __add__(self, frames: int) -> "Timecode":
+    def __add__(self, frames: int) -> Timecode:
         return Timecode(self.frame + frames, self.rate, self.drop)
 
     def __str__(self) -> str:

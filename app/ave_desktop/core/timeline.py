@@ -26,7 +26,7 @@ class Excerpt:
     end_frame: int
 
     @classmethod
-    def of(cls, shot: Shot) -> "Excerpt":
+    def of(cls, shot: Shot) -> Excerpt:
         end = round(STILL_SECONDS * shot.clip.rate) if shot.clip.still else shot.end_frame
         return cls(shot.clip, shot.start_frame, end)
 
@@ -108,7 +108,7 @@ class Timeline:
         item = self.items[index] if index < len(self.items) else None
         return (item.clip, item.frame_at(frame - self.edges[index], self.rate)) if isinstance(item, Excerpt) else None
 
-    def spliced(self, index: int, added: Iterable[Item], removed: int = 0) -> "Timeline":
+    def spliced(self, index: int, added: Iterable[Item], removed: int = 0) -> Timeline:
         """Insert, replace or ripple-delete. A timeline without footage takes the rate of the first that it gets."""
         items = (*self.items[:index], *added, *self.items[index + removed :])
         if unseen := next((i.clip for i in items if isinstance(i, Excerpt) and not i.clip.has_picture), None):
@@ -116,16 +116,16 @@ class Timeline:
         moving = [item.clip.rate for item in items if isinstance(item, Excerpt) and not item.clip.still]
         return replace(self, items=items, rate=moving[0] if moving and not self.excerpts else self.rate)
 
-    def without(self, indices: Sequence[int]) -> "Timeline":
+    def without(self, indices: Sequence[int]) -> Timeline:
         gone = set(indices)
         return replace(self, items=tuple(item for index, item in enumerate(self.items) if index not in gone))
 
-    def moved(self, indices: Sequence[int], before: int) -> "Timeline":
+    def moved(self, indices: Sequence[int], before: int) -> Timeline:
         """Those items, in the order given, put where the item `before` begins."""
         rest, place = self.without(indices).items, before - sum(index < before for index in indices)
         return replace(self, items=(*rest[:place], *(self.items[index] for index in indices), *rest[place:]))
 
-    def trimmed(self, index: int, head: int = 0, tail: int = 0) -> "Timeline":
+    def trimmed(self, index: int, head: int = 0, tail: int = 0) -> Timeline:
         """Move an item's in and out later by so many timeline frames, as far as its clip allows. Later items ripple."""
         item = self.items[index]
         if isinstance(item, Gap):

@@ -145,7 +145,7 @@ class Handoff:
         """Of the timeline's first frame. It drops frames if the first clip at its rate does."""
         return Timecode(0, self.rate, next((c.timecode_at(0).drop for c in self.moving if c.rate == self.rate), False))
 
-    def at_one_of(self, rates: Sequence[Fraction]) -> tuple["Handoff", list[str]]:
+    def at_one_of(self, rates: Sequence[Fraction]) -> tuple[Handoff, list[str]]:
         """The same cut at a rate that a format can hold, at best a multiple of its own; with a note if it changed."""
         if self.rate in rates:
             return self, []

@@ -26,7 +26,7 @@ class Entry(NamedTuple):
     toggle: bool = False
 
 
-def menus(window: "MainWindow") -> dict[str, list[Entry | None]]:
+def menus(window: MainWindow) -> dict[str, list[Entry | None]]:
     """None is a separator."""
     room, footage, hand_off, shots = window.room, window.footage, window.hand_off, window.shots
     viewer, transport, cutting, assembly = room.viewer, room.viewer.transport, room.cutting, window.assembly
@@ -142,7 +142,7 @@ def menus(window: "MainWindow") -> dict[str, list[Entry | None]]:
     }
 
 
-def build_menus(window: "MainWindow") -> dict[str, QAction]:
+def build_menus(window: MainWindow) -> dict[str, QAction]:
     actions = {}
     for title, entries in menus(window).items():
         menu = window.menuBar().addMenu(title)

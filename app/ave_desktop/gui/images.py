@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
+lazy import cv2
 
 from ave_desktop.core.clip import Clip
 from ave_desktop.core.errors import AveError
 from ave_desktop.library.library import Library
+lazy from ave_desktop.services.viewing.frames import FrameSource
 
 if TYPE_CHECKING:
     from ave_desktop.media.pictures import Picture
-    from ave_desktop.services.viewing.frames import FrameSource
 
 
 class Frame(NamedTuple):
@@ -79,7 +80,7 @@ class Images(QObject):
             self._changed.notify()
         self._thread.join(5)
 
-    def _fetch(self, frame: Frame) -> "Picture":
+    def _fetch(self, frame: Frame) -> Picture:
         raise NotImplementedError
 
     def _rest(self) -> None:
@@ -109,10 +110,8 @@ class Images(QObject):
         self._rest()
 
 
-def _drawable(picture: "Picture") -> QImage:
+def _drawable(picture: Picture) -> QImage:
     """Qt must not decode or convert off the window's thread: it would wait for its own locks with Python's held."""
-    import cv2  # The window opens sooner without it.
-
     height, width = picture.shape[:2]
     image = QImage(width, height, QImage.Format.Format_RGB32)
     cv2.cvtColor(picture, cv2.COLOR_RGB2BGRA, np.frombuffer(image.bits(), np.uint8).reshape(height, width, 4))
@@ -132,9 +131,7 @@ class Thumbnails(Images):
         self._library = library
         super().__init__(parent, megabytes=300)
 
-    def _fetch(self, frame: Frame) -> "Picture":
-        import cv2
-
+    def _fetch(self, frame: Frame) -> Picture:
         jpeg = self._library.shots.thumbnail(frame.clip.id, frame.number)
         picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR_RGB) if jpeg else None
         if picture is None:
@@ -150,9 +147,7 @@ class Decoded(Images):
         self._source: FrameSource | None = None
         super().__init__(parent, megabytes)
 
-    def _fetch(self, frame: Frame) -> "Picture":
-        from ave_desktop.services.viewing.frames import FrameSource  # The window opens sooner without the decoder.
-
+    def _fetch(self, frame: Frame) -> Picture:
         self._source = self._source or FrameSource(self._threads, proxies=True)
         return self._source.picture(*frame)
 

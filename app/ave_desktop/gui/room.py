@@ -121,7 +121,7 @@ class Room:
             self._inspect()
         self.inspector.quote(hit.frame if self.finder.seeks_words else None)
 
-    def _view_suggestion(self, suggestion: "Suggestion") -> None:
+    def _view_suggestion(self, suggestion: Suggestion) -> None:
         self._browsing = False
         self.view(suggestion.shot, suggestion.excerpt.start_frame, suggestion.excerpt)
 

@@ -4,13 +4,11 @@ import threading
 import traceback
 from collections import deque
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from ave_desktop.core.errors import AveError, CancelledError
-
-T = TypeVar("T")
 
 
 class Lane(QObject):
@@ -32,13 +30,13 @@ class Lane(QObject):
     def busy(self) -> bool:
         return self._unanswered > 0
 
-    def run(self, task: Callable[[], T], then: Callable[[T], object] | None = None) -> None:
+    def run[T](self, task: Callable[[], T], then: Callable[[T], object] | None = None) -> None:
         with self._changed:
             self._tasks.append((task, then, self._era))
             self._unanswered += 1
             self._changed.notify()
 
-    def run_instead(self, task: Callable[[], T], then: Callable[[T], object]) -> None:
+    def run_instead[T](self, task: Callable[[], T], then: Callable[[T], object]) -> None:
         """Whatever was asked before no longer matters: it is dropped, and its result too if it has begun."""
         self.drop()
         self.run(task, then)

@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QAction, QColor, QImage, QPainter, QWheelEvent
@@ -30,10 +29,8 @@ STRETCH = None
 NO_FOCUS, TAB_FOCUS = Qt.FocusPolicy.NoFocus, Qt.FocusPolicy.TabFocus
 """A click on a control leaves the keys with the shots."""
 
-W = TypeVar("W", bound=QWidget)
 
-
-def configured(widget: W, **properties: object) -> W:
+def configured[W: QWidget](widget: W, **properties: object) -> W:
     """Sets Qt properties by name. PySide's constructors do too, but its type stubs leave out the inherited ones."""
     for name, value in properties.items():
         widget.setProperty(name, value)

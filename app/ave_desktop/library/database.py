@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sqlalchemy import JSON, URL, ColumnElement, Connection, bindparam, create_engine, event, func, select
 from sqlalchemy.exc import DBAPIError, IntegrityError
+lazy from alembic import command, config, script
 
 from ave_desktop.core.errors import AveError
 from ave_desktop.library.schema import FORMAT_VERSION
@@ -30,7 +31,7 @@ def among(column: ColumnElement[int], ids: Iterable[int] | None = None) -> Colum
 class Database:
     """Safe to share between threads, and between the window and the command line: writers take turns."""
 
-    def __init__(self, folder: Path, before_commit: Callable[["Database"], None]) -> None:
+    def __init__(self, folder: Path, before_commit: Callable[[Database], None]) -> None:
         self.folder, self._before_commit = folder.absolute(), before_commit
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -101,8 +102,6 @@ class Database:
             return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() if tables else None
 
     def _upgrade(self) -> None:
-        from alembic import command, config, script  # Slow to import, and rarely needed.
-
         settings = config.Config()
         settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         known = {migration.revision for migration in script.ScriptDirectory.from_config(settings).walk_revisions()}

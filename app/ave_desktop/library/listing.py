@@ -54,7 +54,7 @@ class Names(NamedTuple):
     spelling: str
 
     @classmethod
-    def of(cls, path: Path) -> "Names":
+    def of(cls, path: Path) -> Names:
         return cls(fold(printable(path)), fold(printable(path.name)), spell_written(printable(path.stem)))
 
 
@@ -86,7 +86,7 @@ class Files(NamedTuple):
     damaged: bool
 
     @classmethod
-    def of(cls, clip: Clip, copies: Sequence[FileState]) -> "Files":
+    def of(cls, clip: Clip, copies: Sequence[FileState]) -> Files:
         sizes = [(str(copy.path), copy.size) for copy in sorted(copies, key=lambda copy: copy.path != clip.path)]
         return cls(str(clip.path), sizes, str(clip.proxy) if clip.proxy else None, bool(clip.reason))
 
@@ -106,7 +106,7 @@ class Listing(NamedTuple):
     rows: bytes
 
     @classmethod
-    def of(cls, clip: Clip, copies: Sequence[FileState], shots: Sequence[Shot]) -> "Listing":
+    def of(cls, clip: Clip, copies: Sequence[FileState], shots: Sequence[Shot]) -> Listing:
         written = dict.fromkeys((shot.note, shot.keywords) for shot in shots if shot.note or shot.keywords)
         numbers = {writing: number for number, writing in enumerate(written, 1)}
         details = Details(
@@ -144,7 +144,7 @@ class Listing(NamedTuple):
         return clip_from(self.clip_id, facts | {"packed_index": self.packed_index})
 
     def read_shot(self, index: int, clip: Clip, details: Details) -> Shot:
-        row = dict(zip(ROW.names or (), np.frombuffer(self.rows, ROW)[index].item(), strict=True))
+        row: dict[str, Any] = dict(zip(ROW.names or (), np.frombuffer(self.rows, ROW)[index].item(), strict=True))
         tags, sure, corrected = (
             zip(VALUES, row[field].tolist(), strict=True) for field in ("tags", "confidence", "corrected")
         )

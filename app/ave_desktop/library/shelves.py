@@ -30,7 +30,7 @@ class Block(NamedTuple):
     step: Vector
 
     @classmethod
-    def of(cls, shot_ids: NDArray[np.int64], frames: NDArray[np.int64], vectors: Vector) -> "Block":
+    def of(cls, shot_ids: NDArray[np.int64], frames: NDArray[np.int64], vectors: Vector) -> Block:
         vectors = vectors.astype(np.float32)
         lowest = vectors.min(axis=0)
         vectors -= lowest

@@ -1,7 +1,9 @@
 """Opens footage for reading, and says in an editor's words why it won't open."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -19,6 +21,14 @@ _OPTIONS = {"protocol_whitelist": "file", "format_whitelist": DEMUXERS, "pattern
 _QUICKTIME_ENDINGS = {".mov", ".mp4", ".m4v", ".lrv", ".lrf", ".insv"}
 _TRUST_THE_HEADER = {"codec_whitelist": "none", "probesize": "32"}
 """Otherwise FFmpeg decodes a frame on opening, which in HD takes a hundred times as long as reading the header."""
+
+# Which demuxer a file gets isn't known beforehand, and only that of still pictures has `pattern_type`.
+warnings.filterwarnings("ignore", "The demuxer did not use these options")
+
+
+def exact(rational: av.AVRational, default: Fraction | int = 0) -> Fraction:
+    """FFmpeg gives 0/1 or 0/0 for a rate, a time base or an aspect that it doesn't know."""
+    return Fraction(rational.num, rational.den) if rational else Fraction(default)
 
 
 @contextmanager
@@ -55,7 +65,7 @@ def open_footage(path: Path, *, probed: bool = False, hardware: str | None = Non
 
 def _open(path: Path, options: dict[str, str], hardware: str | None) -> InputContainer:
     accelerator = HWAccel(hardware) if hardware else None
-    return av.open(f"file:{path}", "r", container_options=dict(options), metadata_errors="replace", hwaccel=accelerator)
+    return av.open(f"file:{path}", "r", container_options=dict(options), hwaccel=accelerator)
 
 
 def is_quicktime(container: InputContainer) -> bool:
@@ -75,16 +85,16 @@ def picture_stream(container: InputContainer, threads: int = 1, *, rough: bool =
         raise DamagedError("The file has neither picture nor sound.")
     if container.metadata.get("major_brand") in ("heic", "heix", "mif1", "avif") and len(streams) > 2:
         raise UnsupportedError("A tiled HEIF picture can't be read. Export it as JPEG, and import that.")
-    stream = max(streams, key=lambda s: s.width * s.height if s.codec_context else -1)
-    if stream.codec_context is None or stream.codec_context.name == "prores_raw":
+    stream = max(streams, key=lambda s: s.cctx.width * s.cctx.height if s.cctx else -1)
+    if stream.cctx is None or stream.cctx.name == "prores_raw":
         raise UnsupportedError(
             "The picture is camera RAW or another format that can't be decoded here. "
             "Make ProRes or H.264 copies with the camera maker's software, and import those."
         )
-    if stream.width * stream.height > MAX_PIXELS:
+    if stream.cctx.width * stream.cctx.height > MAX_PIXELS:
         raise UnsupportedError(f"The picture is larger than {MAX_PIXELS // 10**6} megapixels.")
-    stream.codec_context.thread_type = "AUTO"
-    stream.codec_context.thread_count = threads
-    if rough and stream.width >= _BLOCKS_VANISH:
-        stream.codec_context.options = {"skip_loop_filter": "all"}
+    stream.cctx.thread_type = "AUTO"
+    stream.cctx.thread_count = threads
+    if rough and stream.cctx.width >= _BLOCKS_VANISH:
+        stream.cctx.options = {"skip_loop_filter": "all"}
     return stream

@@ -9,7 +9,7 @@ from av.container import InputContainer
 
 from ave_desktop.core.errors import DamagedError, UnsupportedError
 from ave_desktop.core.frame_index import FrameIndex
-from ave_desktop.media.container import is_quicktime
+from ave_desktop.media.container import exact, is_quicktime
 
 MAX_FRAMES = 5_000_000
 _FINE_CLOCK = 16
@@ -48,7 +48,7 @@ def next_frame(container: InputContainer, stream: av.VideoStream) -> av.VideoFra
         # A decoder holds a frame back until it has seen the next few. Only in QuickTime is a packet a whole frame.
         if not frames and packet.is_keyframe and not packet.is_discard and is_quicktime(container):
             frames = decode(stream, None, [])
-            stream.codec_context.flush_buffers()
+            stream.cctx.flush_buffers()
         if frames:
             return frames[0]
     raise DamagedError(_NO_FRAME)
@@ -61,7 +61,7 @@ def shortfall(container: InputContainer, stream: av.VideoStream, packets: int) -
 
 def is_untimed(container: InputContainer, stream: av.VideoStream) -> bool:
     """AVI stores no display times, and for these codecs FFmpeg's guesses come in the order of decoding."""
-    codec = stream.codec_context
+    codec = stream.cctx
     return container.format.name == "avi" and codec.name in ("h264", "hevc") and codec.has_b_frames
 
 
@@ -70,8 +70,8 @@ class Playthrough:
 
     def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
         self._container, self._stream = container, stream
-        self._time_base = Fraction(stream.time_base or Fraction(1, 25))
-        self._usual_step = max(round(1 / (Fraction(stream.guessed_rate or 25) * self._time_base)), 1)
+        self._time_base = exact(stream.time_base, Fraction(1, 25))
+        self._usual_step = max(round(1 / (exact(stream.guessed_rate, 25) * self._time_base)), 1)
         self._stamps: list[int] = []
         self._keys: list[int] = []
         self._seekable = True

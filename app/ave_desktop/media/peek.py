@@ -62,7 +62,7 @@ def _partial_frames(
     with open_footage(path, probed=True) as container, explained():
         # With threads, what is left in the undrawn part of a picture would depend on their timing.
         stream = picture_stream(container, threads if index.all_keys else 1, rough=True)
-        codec = stream.codec_context
+        codec = stream.cctx
         codec.options = {**codec.options, "ec": "0"}  # Don't paint over what is missing.
         codec.skip_frame = "DEFAULT" if index.all_keys else "NONREF"
         has_lengths = codec.name != "mpeg2video" and (codec.extradata or b"")[:1] == b"\1"
@@ -97,7 +97,7 @@ def _start_of(data: memoryview, has_lengths: bool) -> bytes:
 def _luma(frame: av.VideoFrame, rows: slice) -> NDArray[np.float32]:
     """Every fourth column, from 0 to 255."""
     plane, bits = frame.planes[0], frame.format.components[0].bits
-    values = np.frombuffer(plane, np.uint8 if bits <= 8 else np.uint16)  # type: ignore[call-overload]
+    values = np.frombuffer(plane, np.uint8 if bits <= 8 else np.uint16)
     return values.reshape(plane.height, -1)[rows, : plane.width : 4] * np.float32(2.0 ** (8 - bits))
 
 

@@ -1,9 +1,8 @@
 """One picture of a file that hasn't been analysed."""
 
-from fractions import Fraction
 from pathlib import Path
 
-from ave_desktop.media.container import explained, open_footage, picture_stream
+from ave_desktop.media.container import exact, explained, open_footage, picture_stream
 from ave_desktop.media.decoding import next_frame
 from ave_desktop.media.formats import STILL_ENDINGS
 from ave_desktop.media.pictures import THUMBNAIL_BOX, Developer, displayed_size, fit, orientation, thumbnail
@@ -17,6 +16,6 @@ def poster(path: Path) -> bytes:
         if stream.duration and stream.duration > 1 and len(stream.index_entries) > 1:
             container.seek((stream.start_time or 0) + stream.duration // 3, stream=stream)
         frame = next_frame(container, stream)
-        aspect = Fraction(stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1)
+        aspect = exact(stream.sample_aspect_ratio or stream.cctx.sample_aspect_ratio, 1)
     size = fit(*displayed_size(frame, aspect, orientation(frame)[0]), *THUMBNAIL_BOX)
     return thumbnail(Developer().picture(frame, size))

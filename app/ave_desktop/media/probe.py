@@ -15,7 +15,7 @@ from av.container import InputContainer
 from ave_desktop.core.clip import Clip, Status
 from ave_desktop.core.frame_index import FrameIndex
 from ave_desktop.core.timecode import Timecode
-from ave_desktop.media.container import open_footage, picture_stream, picture_streams
+from ave_desktop.media.container import exact, open_footage, picture_stream, picture_streams
 from ave_desktop.media.decoding import next_frame, packets_of
 from ave_desktop.media.pictures import displayed_size, orientation
 
@@ -61,11 +61,11 @@ class Probe:
 def probe_sound(path: Path) -> Clip | None:
     """The clip, if the file has sound and no picture, as when a camera recorded a wild track or lost its video."""
     with open_footage(path) as container:
-        tracks = [track for track in container.streams.audio if track.codec_context]
+        tracks = [track for track in container.streams.audio if track.cctx]
         if picture_streams(container) or not tracks:
             return None
         packets = packets_of(container, tracks[0], [])
-        tick = Fraction(tracks[0].time_base or 0)
+        tick = exact(tracks[0].time_base)
         times = [(packet.pts * tick, (packet.duration or 0) * tick) for packet in packets if packet.pts is not None]
         facts = _sound_facts(container)
     if not times:
@@ -77,7 +77,7 @@ def probe_sound(path: Path) -> Clip | None:
 
 
 def _sound_facts(container: InputContainer) -> dict[str, Any]:
-    tracks = [track.codec_context for track in container.streams.audio if track.codec_context]
+    tracks = [track.cctx for track in container.streams.audio if track.cctx]
     return {
         "audio_channels": tuple(track.layout.nb_channels for track in tracks),
         "sample_rate": tracks[0].sample_rate if tracks else None,
@@ -87,7 +87,7 @@ def _sound_facts(container: InputContainer) -> dict[str, Any]:
 def probe(path: Path) -> Probe:
     with open_footage(path) as container:
         stream = picture_stream(container)
-        frame, aspect = next_frame(container, stream), Fraction(stream.sample_aspect_ratio or 1)
+        frame, aspect = next_frame(container, stream), exact(stream.sample_aspect_ratio, 1)
         turns, _ = orientation(frame)
         width, height = displayed_size(frame, aspect, turns)
         tags: dict[str, str] = {}
@@ -99,13 +99,13 @@ def probe(path: Path) -> Probe:
             "timecode_in_rtmd": in_rtmd,
             "recorded": _recorded(tags),
             "camera": next((tags[key].strip() for key in _CAMERA_TAGS if tags.get(key, "").strip()), None),
-            "codec": stream.codec_context.codec.canonical_name,
+            "codec": stream.cctx.codec.canonical_name,
             "pixel_aspect": aspect,
             "rotation": turns * 90,
             "interlaced": bool(frame.interlaced_frame),
             **_sound_facts(container),
         }
-        rate = Fraction(stream.guessed_rate) if stream.guessed_rate else None
+        rate = exact(stream.guessed_rate) or None
         frame_bytes = sum(plane.buffer_size for plane in frame.planes)
         return Probe(path, width, height, rate, (container.duration or 0) / 1e6, timecode, facts, frame_bytes)
 

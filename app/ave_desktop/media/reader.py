@@ -20,7 +20,7 @@ class FrameReader:
     ) -> None:
         self._path, self._index, self._threads, self._rough, self._hardware = path, index, threads, rough, hardware
         self._errors: list[av.FFmpegError] = []
-        self._frames: Generator[tuple[int, av.VideoFrame], None, None]
+        self._frames: Generator[tuple[int, av.VideoFrame]]
         self._last: tuple[int, av.VideoFrame] | None
         self._open()
 
@@ -82,14 +82,14 @@ class FrameReader:
                 return frame if reached == number else None
         return None
 
-    def _decode(self) -> Generator[tuple[int, av.VideoFrame], None, None]:
+    def _decode(self) -> Generator[tuple[int, av.VideoFrame]]:
         """Frames with their numbers: by timestamp, or by counting from the start where timestamps are no guide."""
         stamps, by_stamp, count = self._index.stamps, bool(len(self._index.keys)), 0
         previous = None
         for packet in packets_of(self._container, self._stream, self._errors):
             # On the way to a frame, those that no other frame is built on need no decoding.
             passing = by_stamp and packet.pts is not None and packet.pts < self._wanted - 1 and self._can_skip
-            self._stream.codec_context.skip_frame = "NONREF" if passing else "DEFAULT"
+            self._stream.cctx.skip_frame = "NONREF" if passing else "DEFAULT"
             for frame in decode(self._stream, packet, self._errors):
                 stamp = (frame.pts or 0) + (frame.pts == previous)
                 number = int(stamps.searchsorted(stamp)) if by_stamp else count
@@ -99,4 +99,4 @@ class FrameReader:
 
     @property
     def _can_skip(self) -> bool:
-        return self._stream.codec_context.name in ("h264", "mpeg2video") and self._container.format.name != "avi"
+        return self._stream.cctx.name in ("h264", "mpeg2video") and self._container.format.name != "avi"

@@ -35,7 +35,7 @@ def render(path: Path, size: tuple[int, int], rate: Fraction, frames: Iterable[t
             container.metadata["encoding_tool"] = _MAKER
             video = container.add_stream("libx264", rate, {"crf": "18", "preset": "veryfast"})
             assert isinstance(video, av.VideoStream)
-            coder = video.codec_context
+            coder = video.cctx
             (coder.width, coder.height), coder.pix_fmt, coder.thread_type = size, "yuv420p", "AUTO"
             coder.colorspace = coder.color_primaries = coder.color_trc = _REC_709
             coder.color_range = ColorRange.MPEG

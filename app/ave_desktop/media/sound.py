@@ -27,7 +27,7 @@ class SoundReader:
 
     def _open(self) -> None:
         self._container = open_footage(self._path, probed=True)
-        self._tracks = [track for track in self._container.streams.audio if track.codec_context]
+        self._tracks = [track for track in self._container.streams.audio if track.cctx]
 
     def __enter__(self) -> Self:
         return self
@@ -59,8 +59,8 @@ class SoundReader:
         # In floats, which are exact to far less than a sample: fractions would take longer than the decoding.
         ticks, begin = {track.index: float(track.time_base or 0) for track in self._tracks}, float(start)
         run_up = float(start - _RUN_UP)
-        for packet in self._container.demux(self._tracks):
-            track = packet.stream.index
+        for packet in self._container.demux(*self._tracks):
+            track = packet.stream_index
             if track not in resamplers:
                 continue
             if packet.pts is not None and (packet.pts + (packet.duration or 0)) * ticks[track] < run_up:
@@ -73,7 +73,7 @@ class SoundReader:
                         if abs(stated - places.setdefault(track, stated)) > self._rate / 20:
                             places[track] = stated
                     for block in resamplers[track].resample(frame):
-                        values = np.frombuffer(block.planes[0], np.float32, block.samples * self._channels)  # type: ignore[call-overload]
+                        values = np.frombuffer(block.planes[0], np.float32, block.samples * self._channels)
                         yield places.setdefault(track, 0), values.reshape(-1, self._channels)
                         places[track] += block.samples
             if places.get(track, 0) >= count:

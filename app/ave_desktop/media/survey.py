@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -12,7 +11,7 @@ from av.container import InputContainer
 from numpy.typing import NDArray
 
 from ave_desktop.core.frame_index import FrameIndex
-from ave_desktop.media.container import is_quicktime, open_footage, picture_stream
+from ave_desktop.media.container import exact, is_quicktime, open_footage, picture_stream
 from ave_desktop.media.decoding import MAX_FRAMES, is_untimed, packets_of, shortfall
 
 _Table = NDArray[np.int64]
@@ -36,7 +35,7 @@ def survey(path: Path, alive: Callable[[], None] = lambda: None) -> Survey | Non
         stream = picture_stream(container)
         if is_untimed(container, stream) or not stream.time_base:
             return None
-        time_base = Fraction(stream.time_base)
+        time_base = exact(stream.time_base)
         table = _listed(container, stream) if _is_listed(container, stream) else _read(container, stream, alive)
     if table is None or len(table) < 2:
         return None
@@ -51,7 +50,7 @@ def survey(path: Path, alive: Callable[[], None] = lambda: None) -> Survey | Non
 
 def _is_listed(container: InputContainer, stream: av.VideoStream) -> bool:
     """Whether the header's table is all that is needed, as it is where no frame is built on another."""
-    in_order = is_quicktime(container) and stream.codec_context.name in _INTRA_ONLY
+    in_order = is_quicktime(container) and stream.cctx.name in _INTRA_ONLY
     return in_order and 0 < len(stream.index_entries) == stream.frames <= MAX_FRAMES
 
 

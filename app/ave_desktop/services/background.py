@@ -38,7 +38,7 @@ class BackgroundWork:
                 yield (message := self._pipe.recv())
                 if isinstance(message, Outcome):
                     return
-        except (EOFError, OSError):
+        except EOFError, OSError:
             yield Outcome(error="The background work stopped unexpectedly. What it had finished is kept.")
 
     def cancel(self) -> None:

@@ -16,6 +16,8 @@ from ave_models.errors import ModelError
 from ave_models.training.benchmarks.errors import SettingError
 from ave_models.training.benchmarks.report.text import check_lines, report_lines
 from ave_models.training.benchmarks.tasks import PAGE, RECIPES, TASKS, tasks_for
+lazy from ave_models.training.benchmarks.run import Run
+lazy from ave_models.training.benchmarks.runner import Request, run_tasks
 
 __all__ = [
     "RECIPES",
@@ -100,9 +102,6 @@ def benchmark(
             tell_check(line)
 
     try:
-        from ave_models.training.benchmarks.run import Run
-        from ave_models.training.benchmarks.runner import Request, run_tasks
-
         request = Request(data, tasks, recipe, settings or {}, reduced, all_variants, check_only)
         choices: dict[str, Any] = {"weights": weights, "limit": limit, "mixed_precision": not full_precision}
         run = Run(work, device_for(device), seed, tell=_Teller(report), **choices)

@@ -62,7 +62,7 @@ def numbered(library: Library, number: int) -> Active:
     path = file_of(library, number)
     try:
         generation = _read(path, path.stat().st_mtime_ns)
-    except (OSError, ModelError):
+    except OSError, ModelError:
         return Active(number, Generation(), f"{path} is missing or damaged")
     if generation.features != analysis_version():
         return Active(number, Generation(), "they were learned on the features of another version")

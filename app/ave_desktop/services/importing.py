@@ -19,6 +19,7 @@ from ave_desktop.services.analysis.studio import Analyst, Studio, Underway
 from ave_desktop.services.grouping.new_shots import group_new_shots
 from ave_desktop.services.installation import missing_module
 from ave_desktop.services.intake import ImportSummary, Intake
+lazy from ave_desktop.services.analysis.cluster import Cluster
 
 _REPORT_EVERY = 0.15
 """Seconds."""
@@ -39,7 +40,7 @@ def import_footage(
         with closing(_join(cluster, device) if cluster else Studio(device)) as analyst:
             _Run(intake, analyst, intake.scan(paths, report)).finish(report)
         report(Progress("Grouping setups and scenes", 1))
-    except (CancelledError, HaltError):
+    except CancelledError, HaltError:
         group_new_shots(library, partial(_report_winding_up, report))
         raise
     if group_new_shots(library, report):
@@ -59,10 +60,9 @@ def _report_winding_up(report: Report, progress: Progress) -> None:
 
 def _join(address: str, device: str) -> Analyst:
     try:
-        from ave_desktop.services.analysis.cluster import Cluster
+        return Cluster(address, device)
     except ModuleNotFoundError as error:
         raise AveError(missing_module(error, "Importing on a cluster", "cluster")) from error
-    return Cluster(address, device)
 
 
 class _Run:

@@ -4,10 +4,15 @@ import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import requires
 from importlib.util import find_spec
 from pathlib import Path
 
+from ave_desktop.core.errors import AveError
+
+OTIO = "opentimelineio"
 INSTALLER_MARK = "made-by-installer.txt"
 """The installer leaves this in the environments that it makes."""
 _EXTRA = re.compile(r"extra == ['\"]([\w-]+)")
@@ -29,6 +34,26 @@ def add_extra(extra: str) -> str:
     if _by_installer():
         return f"Run the installer again with --with {extra}."
     return f"Install it with: {_install_command(*requirements(extra).values())}"
+
+
+def add_otio() -> str:
+    """OpenTimelineIO is built from its source, which the installer passes over where there is no compiler."""
+    compiler = {
+        "darwin": "Apple's compiler with `xcode-select --install`",
+        "win32": "Microsoft's Build Tools for Visual Studio, with “Desktop development with C++”",
+    }.get(sys.platform, "g++ and make")
+    then = "run the installer again" if _by_installer() else f"run: {_install_command(OTIO)}"
+    return f"Install {compiler}, then {then}."
+
+
+@contextmanager
+def needing_otio() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if error.name != OTIO:
+            raise
+        raise AveError(f"An .otio file needs OpenTimelineIO, which is not installed. {add_otio()}") from error
 
 
 def mend(*packages: str) -> str:

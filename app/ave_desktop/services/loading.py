@@ -7,6 +7,7 @@ from ave_desktop.core.errors import AveError
 from ave_desktop.core.progress import Progress, Report
 from ave_models.errors import DeviceUnavailableError
 from ave_models.pretrained import DownloadProgress, Pretrained, fetch
+lazy from ave_models.device import choose_device
 
 if TYPE_CHECKING:
     from ave_models.search.loading import Device
@@ -29,9 +30,7 @@ def fetch_reporting(model: Pretrained, report: Report) -> Path:
     return weights
 
 
-def device_for(wanted: str) -> "Device":
-    from ave_models.device import choose_device
-
+def device_for(wanted: str) -> Device:
     try:
         return choose_device(wanted)
     except DeviceUnavailableError as error:

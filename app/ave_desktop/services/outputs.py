@@ -11,6 +11,7 @@ from ave_desktop.exchange.text import csv_lines
 from ave_desktop.library.database import FILE_NAME
 from ave_desktop.library.library import Library
 from ave_desktop.media.formats import FOOTAGE_ENDINGS
+lazy from ave_desktop.media.render import is_render
 
 _HEAD_BYTES = 65536
 
@@ -94,6 +95,4 @@ def _is_replaceable(place: Path, footage_name: bool) -> bool:
         head = file.read(_HEAD_BYTES)
     if not head or not (footage_name or b"\0" in head):
         return True
-    from ave_desktop.media.render import is_render
-
     return is_render(place)

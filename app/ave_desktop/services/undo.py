@@ -29,7 +29,7 @@ class Swap:
     def redo(self) -> None:
         self.put(self.before, self.after)
 
-    def made(self) -> "Swap":
+    def made(self) -> Swap:
         self.redo()
         return self
 

@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+lazy import cv2
 
 from ave_models.arrays import Floats, Picture
 from ave_models.shipped import load_weights
@@ -65,8 +66,6 @@ def describe_look(picture: Picture, class_token: Floats, patches: Floats) -> Flo
 
     `patches` is (rows, columns, 384).
     """
-    import cv2  # Slow to import, and comparing stored looks needs none of it.
-
     weights = load_weights("grouping-look").arrays
     patches = np.asarray(patches, np.float32)
     rows, columns, _ = patches.shape

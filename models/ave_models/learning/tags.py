@@ -125,7 +125,7 @@ class Lessons:
         matrix, bias = (new - old for new, old in zip(head.layers[-1], self._shipped.layers[-1], strict=True))
         return (self._base[chosen] + self._material.features[chosen] @ matrix + bias).argmax(axis=1)
 
-    def _gains(self, answers: Floats) -> Floats:
+    def _gains(self, answers: np.ndarray) -> Floats:
         """Tags put right less tags spoiled, among those that were looked at.
 
         An answer that differs from the shipped one spoils a tag, unless the editor has changed that tag too.
@@ -133,7 +133,7 @@ class Lessons:
         spared = self._changed * (1 + (answers == self._wanted))
         return self._counts * (answers != self._shown) * (spared - self._seen)
 
-    def _accuracy(self, answers: Floats) -> float:
+    def _accuracy(self, answers: np.ndarray) -> float:
         """Among the tags that were looked at. The estimate is held within what the editor's own values allow."""
         counts, right = self._counts, answers == self._wanted
         known = counts @ ~self._alone

@@ -47,7 +47,7 @@ def _stretch(flows: Floats, seconds: Floats, aspect: float) -> Floats:
     sure = support**4 / (support**4 + 2.5**4) + 1e-6
     moves = _axes(fit)
     parts: list[list[Any] | Floats] = [
-        [np.log1p(min(seconds.sum(), LONGEST)), np.log1p(min((seconds < CLOSE_STEP).sum(), 30)), np.log(aspect)],
+        [*np.log1p(np.minimum([seconds.sum(), (seconds < CLOSE_STEP).sum()], [LONGEST, 30])), np.log(aspect)],
         [min(seconds.mean(), 2), _mean(sure, seconds), trust.mean(), trust[:, EDGE].mean()],
         _travel(moves, seconds, sure),
         _shake(moves, seconds, sure),

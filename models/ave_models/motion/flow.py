@@ -46,7 +46,7 @@ class View:
         return points, 128 * np.sqrt(np.maximum(cells[_CELLS, best] - FAINTEST_CORNER, 0))
 
 
-def _cells_between_bars(brightest: NDArray[np.uint8], count: int) -> tuple[int, int]:
+def _cells_between_bars(brightest: NDArray[np.number], count: int) -> tuple[int, int]:
     """Where the first of `count` cells starts, and their size. Bars come in equal pairs; a dark sky doesn't."""
     lit = brightest > BAR_LEVEL
     inset = min(int((lit | lit[::-1]).argmax()), int(len(lit) * 0.35)) + MARGIN

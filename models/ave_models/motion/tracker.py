@@ -47,7 +47,7 @@ class CameraTracker:
         self._ends.append(seconds)
         self._flows.append(flow.astype(np.float16))
 
-    def extend(self, later: "CameraTracker") -> None:
+    def extend(self, later: CameraTracker) -> None:
         """Takes on the steps of a tracker that followed a later part of the file."""
         self._starts += later._starts
         self._ends += later._ends

@@ -44,7 +44,7 @@ def _matte_depth(picture: Picture, axis: int) -> int:
 def stretch_contrast(picture: Picture) -> Picture:
     """Gives a flat picture its black and white back, and leaves a graded one almost as it is."""
     shares = np.bincount(picture[::3, ::3].ravel(), minlength=256).cumsum() / picture[::3, ::3].size
-    black, white = np.searchsorted(shares, (0.005, 0.995))
+    black, white = np.searchsorted(shares, (0.005, 0.995)).tolist()
     black, white = min(black, LIGHTEST_BLACK), max(white, DARKEST_WHITE)
     curve = np.interp(np.arange(256), (black, white), (0, 255)).round().astype(np.uint8)
     return np.asarray(cv2.LUT(picture, curve), np.uint8)

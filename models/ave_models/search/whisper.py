@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
+lazy from transformers import WhisperFeatureExtractor
 
 from ave_models.arrays import Floats
 from ave_models.search.alignment import STEPS_A_SECOND, Spoken, timed_words, token_times
@@ -30,8 +31,6 @@ class Whisper:
     """`beat` is called several times a second, and stops the work by raising."""
 
     def __init__(self, weights: Path, device: torch.device, beat: Callable[[], None] = lambda: None) -> None:
-        from transformers import WhisperFeatureExtractor
-
         self._network = load_network("WhisperForConditionalGeneration", weights, device)
         self._settings = self._network.generation_config
         self._tokenizer = Tokenizer.from_file(str(weights.with_name("tokenizer.json")))

@@ -33,7 +33,7 @@ class ActivityMeter:
             self._changes.append(float(cv2.resize(change, CELLS, interpolation=cv2.INTER_AREA).max()))
         self._compared = seconds, glimpse.copy()
 
-    def extend(self, later: "ActivityMeter") -> None:
+    def extend(self, later: ActivityMeter) -> None:
         """Takes on the readings of a meter that saw a later part of the file."""
         self._seconds += later._seconds
         self._changes += later._changes

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ave_desktop.core.errors import AveError
@@ -13,8 +13,6 @@ MAX_NESTING = 16
 MAX_PIECES = 200_000
 """Tracks and items. Those of a nested sequence count every time that it is used."""
 MAX_RATE = 1000
-
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ class Use:
     skipped: Fraction = Fraction(0)
     """How far past `at` it now starts, having been cropped."""
 
-    def cropped(self, start: Fraction, end: Fraction) -> "Use":
+    def cropped(self, start: Fraction, end: Fraction) -> Use:
         start = max(start, self.start)
         return replace(self, start=start, end=min(end, self.end), skipped=self.skipped + start - self.start)
 
@@ -107,7 +105,7 @@ def plain_path(location: str) -> str:
     return location.replace("\\", "/")
 
 
-def chosen(named: Sequence[tuple[str, _T]], name: str | None) -> _T:
+def chosen[T](named: Sequence[tuple[str, T]], name: str | None) -> T:
     """The only timeline of a file, or the one with that name."""
     found = [one for title, one in named if len(named) == 1 or title.strip() == name]
     if len(found) == 1:

@@ -70,7 +70,7 @@ def _number(element: Element, path: str, default: int | None = None) -> int:
     text = _text(element, path)
     try:
         return default if not text and default is not None else round(float(text))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         owner = f"<{element.tag}> “{_text(element, 'name')}”"
         raise AveError(f"The <{path}> of {owner} should be a number, and is “{text[:40]}”.") from None
 

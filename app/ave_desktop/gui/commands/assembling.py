@@ -6,6 +6,7 @@ from ave_desktop.core.timeline import Excerpt
 from ave_desktop.gui.dialogs.order import OrderDialog
 from ave_desktop.gui.room import Room
 from ave_desktop.gui.widgets import ask_name
+lazy from ave_desktop.services.cutting.ordering import MAX_ORDERED, suggest_order
 
 
 class AssemblyCommands:
@@ -22,8 +23,6 @@ class AssemblyCommands:
 
     def order(self) -> None:
         """Of the timeline's selection if the timeline is on screen, else of the browser's."""
-        from ave_desktop.services.cutting.ordering import MAX_ORDERED, suggest_order  # Not needed to open the window.
-
         room, timeline = self._room, self._cutting.timeline
         in_place = self._cutting.on_screen or len(room.browser.selected) < 2
         chosen = {i: item for i in self._cutting.selection if isinstance(item := timeline.items[i], Excerpt)}

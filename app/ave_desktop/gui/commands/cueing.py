@@ -1,14 +1,10 @@
 """Marking a film's ad cue points, and going to them."""
 
-from typing import TYPE_CHECKING
-
 from ave_desktop.core.cues import AD_CUE, Cue
 from ave_desktop.core.query import Query, Term
 from ave_desktop.gui.dialogs.cues import CuesDialog
 from ave_desktop.gui.room import Room
-
-if TYPE_CHECKING:
-    from ave_desktop.services.cutting.cueing import SceneChanges
+lazy from ave_desktop.services.cutting.cueing import SceneChanges, find_scene_changes, mark_cues
 
 
 def show_cues(room: Room) -> None:
@@ -24,19 +20,15 @@ def choose_cues(room: Room) -> None:
 
     clip = room.chosen[0].clip
 
-    def find() -> "SceneChanges":
-        from ave_desktop.services.cutting.cueing import find_scene_changes
-
+    def find() -> SceneChanges:
         return find_scene_changes(room.session.library, clip)
 
     def mark(cues: list[Cue]) -> None:
-        from ave_desktop.services.cutting.cueing import mark_cues
-
         room.session.edit("Mark ad cues", lambda library: mark_cues(library, clip, cues))
         if cues:
             show_cues(room)
 
-    def preview(changes: "SceneChanges") -> None:
+    def preview(changes: SceneChanges) -> None:
         room.viewer.transport.play(0)
         dialog = CuesDialog(room.window, room.thumbnails, changes)
         dialog.accepted.connect(lambda: mark(dialog.cues))

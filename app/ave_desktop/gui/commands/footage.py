@@ -13,6 +13,7 @@ from ave_desktop.gui.room import Room
 from ave_desktop.gui.work import Errand, WorkQueue
 from ave_desktop.services.background import Outcome
 from ave_desktop.services.searching.follow_up import waiting_work
+lazy from ave_desktop.services.viewing.luts import set_lut
 
 _IMPORT = "ave_desktop.services.importing:import_footage"
 _PREVIEW = "ave_desktop.services.previews:preview_footage"
@@ -92,8 +93,6 @@ class FootageCommands:
             session.write(lambda: session.library.clips.forget(ids, with_work=True), session.undo_stack.clear)
 
     def set_lut(self, *, for_camera: bool = False, remove: bool = False) -> None:
-        from ave_desktop.services.viewing.luts import set_lut
-
         session, selected = self._room.session, self._room.chosen
         if not selected or (for_camera and not selected[0].clip.camera):
             session.complained.emit("This clip doesn't name its camera." if selected else "Select a shot first.")

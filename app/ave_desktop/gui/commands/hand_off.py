@@ -4,7 +4,6 @@ import re
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
@@ -16,9 +15,9 @@ from ave_desktop.gui.preferences import Preferences
 from ave_desktop.gui.room import Room
 from ave_desktop.gui.work import Errand, WorkQueue
 from ave_desktop.services.cutting.timelines import added_timeline
-
-if TYPE_CHECKING:
-    from ave_desktop.services.hand_off.conforming import ConformResult
+lazy from ave_desktop.services.cutting.coverage import export_pickups
+lazy from ave_desktop.services.hand_off.conforming import TIMELINE_ENDINGS, ConformResult, import_timeline
+lazy from ave_desktop.services.hand_off.exporting import TARGETS
 
 _EXPORTING = "ave_desktop.services.hand_off.exporting"
 
@@ -40,8 +39,6 @@ class HandOffCommands:
         self._export(title, "export_shots", {"title": title, "shot_ids": shots.ids}, bool(shots))
 
     def export_pickups(self) -> None:
-        from ave_desktop.services.cutting.coverage import export_pickups
-
         session = self._room.session
         if chosen := self._ask_where("Pick-ups", {"Spreadsheet (*.csv)": ".csv"}):
             out, _, overwrite = chosen
@@ -49,8 +46,6 @@ class HandOffCommands:
             self._room.chores.run(write, lambda _: session.said.emit(f"Exported the pick-up list to {printable(out)}."))
 
     def import_timeline(self) -> None:
-        from ave_desktop.services.hand_off.conforming import TIMELINE_ENDINGS
-
         kinds, place = f"Timelines (*{' *'.join(TIMELINE_ENDINGS)})", self._settings.place("export")
         if name := QFileDialog.getOpenFileName(self._room.window, "Import a timeline", place, kinds)[0]:
             self._conform(Path(name), None)
@@ -58,9 +53,7 @@ class HandOffCommands:
     def _conform(self, path: Path, rate: Fraction | None) -> None:
         session = self._room.session
 
-        def read() -> "ConformResult | None":
-            from ave_desktop.services.hand_off.conforming import import_timeline
-
+        def read() -> ConformResult | None:
             try:
                 return import_timeline(session.library, path, rate=rate)
             except RateNeededError:
@@ -68,7 +61,7 @@ class HandOffCommands:
                     raise
                 return None
 
-        def show(result: "ConformResult | None") -> None:
+        def show(result: ConformResult | None) -> None:
             if result:
                 session.edit("Import timeline", lambda library: added_timeline(library, result.timeline))
                 session.open_timeline(result.timeline.name)
@@ -87,8 +80,6 @@ class HandOffCommands:
         self._room.chores.run(read, show)
 
     def _export(self, title: str, function: str, arguments: dict[str, object], has_shots: bool) -> None:
-        from ave_desktop.services.hand_off.exporting import TARGETS
-
         if not has_shots:
             self._room.session.complained.emit("There are no shots to export.")
             return

@@ -22,7 +22,7 @@ _ZERO = QTime(0, 0)
 
 
 class CuesDialog(ViewingDialog):
-    def __init__(self, parent: QWidget, thumbnails: Images, changes: "SceneChanges") -> None:
+    def __init__(self, parent: QWidget, thumbnails: Images, changes: SceneChanges) -> None:
         super().__init__(parent, f"Ad cue points of {changes.clip.name}", thumbnails)
         self._changes, self._spaced_by_editor = changes, False
         self.cues: list[Cue] = []

@@ -1,7 +1,6 @@
 """Each scene's setups and takes against the shot sizes, and what was never shot."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QMouseEvent, QPainter, QShowEvent
@@ -24,9 +23,7 @@ from ave_desktop.gui.session import Session
 from ave_desktop.gui.tasks import Lane
 from ave_desktop.gui.widgets import CENTRE, LEFT, bar, column, draw_fitted, draw_text, label, tool
 from ave_desktop.services.catalogue.catalogue import Catalogue
-
-if TYPE_CHECKING:
-    from ave_desktop.services.cutting.coverage import SceneCoverage, SetupCoverage
+lazy from ave_desktop.services.cutting.coverage import SceneCoverage, SetupCoverage, coverage
 
 TILE = QSize(52, 30)
 GAP = 3
@@ -60,7 +57,7 @@ class Coverage(QWidget):
             catalogue = self._session.catalogue
             self._lane.run_instead(lambda: _cover(catalogue), self._show)
 
-    def _show(self, scenes: Sequence["SceneCoverage"]) -> None:
+    def _show(self, scenes: Sequence[SceneCoverage]) -> None:
         self.scenes = scenes
         pickups = counted(sum(len(scene.missing) for scene in scenes), "pick-up")
         self.summary.setText(f"{counted(len(scenes), 'scene')}, {pickups}. Click a scene or a setup to see its shots.")
@@ -68,9 +65,7 @@ class Coverage(QWidget):
         self.table.fit_rows()
 
 
-def _cover(catalogue: Catalogue) -> list["SceneCoverage"]:
-    from ave_desktop.services.cutting.coverage import coverage  # Not needed for the window to open.
-
+def _cover(catalogue: Catalogue) -> list[SceneCoverage]:
     return coverage(catalogue)
 
 
@@ -95,7 +90,7 @@ class _Table(QTableWidget):
         self.setItemDelegate(_Cell(self))
         thumbnails.arrived.connect(self._repaint)
 
-    def tiles(self, line: int, place: int, cell: QRect) -> list[tuple["SetupCoverage", QRect]]:
+    def tiles(self, line: int, place: int, cell: QRect) -> list[tuple[SetupCoverage, QRect]]:
         if not 0 < place < _MISSING:
             return []
         setups = [setup for setup in self.panel.scenes[line].setups if setup.size == SIZE.values[place - 1]]

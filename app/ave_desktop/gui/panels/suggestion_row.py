@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class SuggestionRow(QStyledItemDelegate):
-    def __init__(self, parent: QWidget, suggestion_at: Callable[[int], "Suggestion"], thumbnails: Images) -> None:
+    def __init__(self, parent: QWidget, suggestion_at: Callable[[int], Suggestion], thumbnails: Images) -> None:
         super().__init__(parent)
         self._suggestion_at, self._thumbnails = suggestion_at, thumbnails
 

@@ -1,7 +1,7 @@
 """What could come next at the playhead, and what belongs in a hole."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -32,9 +32,7 @@ from ave_desktop.gui.widgets import (
 )
 from ave_desktop.library.library import Library
 from ave_desktop.services.catalogue.catalogue import Catalogue
-
-if TYPE_CHECKING:
-    from ave_desktop.services.cutting.suggesting import Missing, Suggestion
+lazy from ave_desktop.services.cutting.suggesting import Missing, Suggestion, suggest_missing, suggest_next
 
 NEXT, MISSING = range(2)
 MOST_PLACEHOLDERS = 12
@@ -51,7 +49,7 @@ class _Question(NamedTuple):
 
 class _Answer(NamedTuple):
     heading: str
-    suggestions: Sequence["Suggestion"]
+    suggestions: Sequence[Suggestion]
     placeholders: dict[int, str]
 
 
@@ -91,7 +89,7 @@ class Suggestions(QWidget):
         return self._pause.isActive() or self._lane.busy
 
     @property
-    def selected(self) -> "Suggestion | None":
+    def selected(self) -> Suggestion | None:
         return next((self.suggestions[index.row()] for index in self.list.selectedIndexes()), None)
 
     def shut(self) -> None:
@@ -158,11 +156,6 @@ class Suggestions(QWidget):
 
 
 def _answer(library: Library, question: _Question) -> _Answer:
-    from ave_desktop.services.cutting.suggesting import (  # Not needed for the window to open.
-        suggest_missing,
-        suggest_next,
-    )
-
     catalogue, timeline, (index, replaced), kind, repeats = question
     if not catalogue.shots:
         return _Answer("Suggestions appear here once there is footage.", (), {})
@@ -171,7 +164,7 @@ def _answer(library: Library, question: _Question) -> _Answer:
         earlier, later = timeline.items[:index], timeline.items[index + skipped :]
         return [i for i in earlier if isinstance(i, Excerpt)], [i for i in later if isinstance(i, Excerpt)]
 
-    def missing(index: int, skipped: int) -> "Missing":
+    def missing(index: int, skipped: int) -> Missing:
         seconds = float(timeline.items[index].length(timeline.rate) / timeline.rate) if skipped else None
         return suggest_missing(library, catalogue, *around(index, skipped), seconds=seconds)
 

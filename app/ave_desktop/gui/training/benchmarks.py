@@ -96,7 +96,7 @@ class BenchmarksPage(Page):
     def _restore(self) -> None:
         try:
             last = dict(json.loads(self._settings.text(_LAST)))
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             return
         for name in ("data", "weights", "changes"):
             getattr(self, name).setText(str(last.get(name, "")))

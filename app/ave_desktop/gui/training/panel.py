@@ -1,7 +1,5 @@
 """The Training tab."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -10,17 +8,15 @@ from ave_desktop.gui.preferences import Preferences
 from ave_desktop.gui.room import Room
 from ave_desktop.gui.widgets import column, holder, row, tab_bar
 from ave_desktop.gui.work import WorkQueue
-
-if TYPE_CHECKING:
-    from ave_desktop.gui.training.benchmarks import BenchmarksPage
-    from ave_desktop.gui.training.learning import LearningPage
+lazy from ave_desktop.gui.training.benchmarks import BenchmarksPage
+lazy from ave_desktop.gui.training.learning import LearningPage
 
 
 class Training(QWidget):
     """Its pages are made when it is first shown, since the window opens sooner without what they import."""
 
-    learning: "LearningPage"
-    benchmarks: "BenchmarksPage"
+    learning: LearningPage
+    benchmarks: BenchmarksPage
 
     def __init__(self, room: Room, settings: Preferences, device: str) -> None:
         super().__init__()
@@ -50,9 +46,6 @@ class Training(QWidget):
         self.tabs.show()
         self.meters.hide()
         if not self._pages.count():
-            from ave_desktop.gui.training.benchmarks import BenchmarksPage
-            from ave_desktop.gui.training.learning import LearningPage
-
             self.learning = LearningPage(self._room, self._settings, self.queues[0])
             self.benchmarks = BenchmarksPage(self._room, self._settings, self.queues[1], self._device)
             for page in (self.learning, self.benchmarks):

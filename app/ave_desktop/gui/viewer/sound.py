@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject
 from ave_desktop.core.errors import AveError
 from ave_desktop.core.timeline import Timeline
 from ave_desktop.gui.viewer.speakers import Speakers, open_speakers
+lazy from ave_desktop.services.viewing.soundtrack import write_growing_wav
 
 HEAD_START, LEAD = 8, 40
 """Seconds of sound that are ready before it starts, and that are kept ready while it plays."""
@@ -54,8 +55,6 @@ class Sound:
         self._stopped.set()
 
     def _write(self, timeline: Timeline, begin: int) -> None:
-        from ave_desktop.services.viewing.soundtrack import write_growing_wav
-
         with self._folder:
             with suppress(AveError, OSError):  # The picture says what is wrong with a file; the sound falls silent.
                 for written in write_growing_wav(timeline, begin, self._path):

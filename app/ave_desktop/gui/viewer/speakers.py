@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from PySide6.QtCore import QObject, QUrl
+lazy from PySide6.QtMultimedia import QAudioOutput, QMediaPlayer
 
 
 class Speakers(Protocol):
@@ -51,8 +52,6 @@ class VlcSpeakers:
 
 class QtSpeakers:
     def __init__(self, parent: QObject) -> None:
-        from PySide6.QtMultimedia import QAudioOutput, QMediaPlayer
-
         self.player = QMediaPlayer(parent)
         self.player.setAudioOutput(QAudioOutput(self.player))
 

@@ -6,12 +6,10 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from ave_desktop.services.analysis.messages import Bench
 from ave_desktop.services.analysis.workshop import Workshop
-
-T = TypeVar("T")
 
 MOST_LANES = 12
 """Further cores go to the decoders' threads, and to the picture model."""
@@ -38,20 +36,20 @@ class Crew:
         self._threads.shutdown(cancel_futures=True)
         self._workshop.close()
 
-    def start(self, work: Callable[[], T]) -> Future[T]:
+    def start[T](self, work: Callable[[], T]) -> Future[T]:
         """Runs `work` in a lane, from where it can call `do` and `share`."""
         self._want(1)
         started = self._threads.submit(work)
         started.add_done_callback(lambda _: self._want(-1))
         return started
 
-    def do(self, step: Callable[..., T], *arguments: Any, bench: Bench = _PLAIN, frame_bytes: int = 0) -> T:
+    def do[T](self, step: Callable[..., T], *arguments: Any, bench: Bench = _PLAIN, frame_bytes: int = 0) -> T:
         """`step(bench, *arguments)` in a worker, with the cores that no other lane wants."""
         with self._lock:
             peers = min(self._lanes_wanted, self.lanes)
         return self._workshop.run(step, arguments, bench, frame_bytes, peers)
 
-    def share(self, work: Callable[[Any], T], items: Sequence[Any]) -> list[T]:
+    def share[T](self, work: Callable[[Any], T], items: Sequence[Any]) -> list[T]:
         """`work(item)` for each, in this lane and in any that fall free. The first error stops the rest."""
         waiting, results = deque(enumerate(items)), {}
 

@@ -3,13 +3,11 @@
 from collections.abc import Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import TypeVar
 
-T = TypeVar("T")
 BATCH = 128
 
 
-def read_ahead(items: Iterable[T]) -> Generator[T, None, None]:
+def read_ahead[T](items: Iterable[T]) -> Generator[T]:
     """The same items, made a batch ahead in another thread."""
     source = iter(items)
     with ThreadPoolExecutor(1) as thread:

@@ -12,9 +12,10 @@ from ave_models.arrays import Picture
 from ave_models.errors import WeightsUnavailableError
 from ave_models.picture.features import PictureFeatures
 from ave_models.pretrained import DINOV2_SMALL, fetch
+lazy from ave_models.device import choose_device, keep_to_one_core
+lazy from ave_models.picture.encoder import PictureEncoder, encoder_runner
 
 if TYPE_CHECKING:
-    from ave_models.picture.encoder import PictureEncoder
     from ave_models.runner import Runner
 
 MOST_WAITING = 192
@@ -84,9 +85,6 @@ class Seeing:
             self._serve(None)
             return
         self.download = None
-        from ave_models.device import choose_device, keep_to_one_core
-        from ave_models.picture.encoder import encoder_runner
-
         keep_to_one_core()
         runner = encoder_runner(weights, choose_device(device))
         while not runner.on_cpu and self._serve_batch(runner):
@@ -99,11 +97,11 @@ class Seeing:
         self._check()
         self.download = (received, expected)
 
-    def _serve(self, runner: "Runner[PictureEncoder] | None") -> None:
+    def _serve(self, runner: Runner[PictureEncoder] | None) -> None:
         while self._serve_batch(runner):
             pass
 
-    def _serve_batch(self, runner: "Runner[PictureEncoder] | None") -> bool:
+    def _serve_batch(self, runner: Runner[PictureEncoder] | None) -> bool:
         """False once it is time to stop."""
         if self._stop.is_set():
             return False

@@ -20,7 +20,7 @@ SAMPLES_OF_A_TAKE = 3
 """A take may begin with a slate or with the camera being set, so it is never judged by one frame."""
 
 
-def split(frames: int, boundaries: Sequence["Boundary"], pinned: Sequence[Span] = ()) -> list[Span]:
+def split(frames: int, boundaries: Sequence[Boundary], pinned: Sequence[Span] = ()) -> list[Span]:
     """Shots that cover the clip. Pinned shots, which come in order, keep their frames whatever was detected."""
     starts = [span.start_frame for span in pinned]
 

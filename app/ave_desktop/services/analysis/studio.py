@@ -15,6 +15,7 @@ from ave_desktop.services.analysis.seeing import Seeing, Seen
 from ave_desktop.services.analysis.version import analysis_version
 from ave_desktop.services.loading import describe_download
 from ave_models.pretrained import DINOV2_SMALL
+lazy from ave_desktop.services.analysis.examine import Examination
 
 if TYPE_CHECKING:
     from ave_desktop.services.analysis.gather import Gathered
@@ -74,13 +75,11 @@ class Studio:
         with self._starting:
             if self._seeing is None:
                 self._crew.muster(files_left)
-            from ave_desktop.services.analysis.examine import Examination
-
             self._seeing = seeing = self._seeing or Seeing(self._device, self._cores, self._stop)
         pieces: list[AnalysedShot] = []
         sightings: list[tuple[Sample, Seen]] = []
 
-        def receive(gathered: "Gathered") -> None:
+        def receive(gathered: Gathered) -> None:
             pieces.append(gathered.shot)
             sightings.extend(zip(gathered.shot.samples, map(seeing.submit, gathered.pictures), strict=False))
 

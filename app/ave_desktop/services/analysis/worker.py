@@ -8,9 +8,12 @@ from multiprocessing.connection import Connection
 from time import monotonic
 from typing import Any
 
+lazy import cv2
+
 from ave_desktop.core.errors import AveError, CancelledError, DamagedError
 from ave_desktop.services.analysis.messages import Bench
 from ave_desktop.services.processes import spawn
+lazy from ave_desktop.media.container import explained
 
 PATIENCE = 120
 """Seconds without a sign of life."""
@@ -68,10 +71,6 @@ class Worker:
 
 
 def _serve(pipe: Connection) -> None:
-    import cv2
-
-    from ave_desktop.media.container import explained
-
     cv2.setNumThreads(1)
     last_beat = monotonic()
 

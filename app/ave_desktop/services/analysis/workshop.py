@@ -3,13 +3,11 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from ave_desktop.core.errors import DamagedError
 from ave_desktop.services.analysis.messages import Bench
 from ave_desktop.services.analysis.worker import Worker
-
-T = TypeVar("T")
 
 MEMORY = 1_900_000_000
 """Bytes, for all workers together. With large frames fewer decoders run, and each has more threads."""
@@ -42,7 +40,9 @@ class Workshop:
         while self._idle:
             self._idle.pop().close()
 
-    def run(self, step: Callable[..., T], arguments: tuple[Any, ...], bench: Bench, frame_bytes: int, peers: int) -> T:
+    def run[T](
+        self, step: Callable[..., T], arguments: tuple[Any, ...], bench: Bench, frame_bytes: int, peers: int
+    ) -> T:
         """`peers` is how many steps want to run just now. One that fails on the GPU is done again on the CPU."""
         fitting = MEMORY // (WORKER_MEMORY + frame_bytes * (FRAMES_HELD + FRAMES_A_THREAD))
         at_once = max(min(peers, fitting), 1)

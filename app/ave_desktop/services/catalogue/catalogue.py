@@ -45,7 +45,7 @@ class Catalogue:
     unreadable: Sequence[Unreadable] = ()
     _luts: LutRules = field(default_factory=LutRules)
 
-    def refreshed(self, library: Library, *, check_drives: bool = False) -> "Catalogue":
+    def refreshed(self, library: Library, *, check_drives: bool = False) -> Catalogue:
         """Reads only the clips that have changed, and gives this same catalogue if none has."""
         with library.reading():
             serials, luts, unreadable = library.listings.serials(), library.settings.luts(), library.clips.unreadable()

@@ -35,7 +35,7 @@ class Entry:
     def shot(self, index: int) -> Shot:
         return _shot(self, index)
 
-    def checked(self) -> "Entry":
+    def checked(self) -> Entry:
         """This same entry, unless its file has come, gone or changed."""
         fresh = Entry(self.listing, self._luts)
         return self if fresh.whereabouts == self.whereabouts else fresh

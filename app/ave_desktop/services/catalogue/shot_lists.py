@@ -21,7 +21,7 @@ Tag = tuple[str, str | None]
 
 @dataclass(frozen=True, eq=False)
 class Shots(Sequence[Shot]):
-    catalogue: "Catalogue"
+    catalogue: Catalogue
     places: Places
 
     def __len__(self) -> int:
@@ -30,8 +30,8 @@ class Shots(Sequence[Shot]):
     @overload
     def __getitem__(self, index: int) -> Shot: ...
     @overload
-    def __getitem__(self, index: slice | Places | Mask) -> "Shots": ...
-    def __getitem__(self, index: int | slice | Places | Mask) -> "Shot | Shots":
+    def __getitem__(self, index: slice | Places | Mask) -> Shots: ...
+    def __getitem__(self, index: int | slice | Places | Mask) -> Shot | Shots:
         chosen = self.places[index]
         return Shots(self.catalogue, chosen) if isinstance(chosen, np.ndarray) else self.catalogue.shot_in(chosen)
 
@@ -90,8 +90,8 @@ class Hits(Sequence[Hit]):
     @overload
     def __getitem__(self, index: int) -> Hit: ...
     @overload
-    def __getitem__(self, index: slice | Places) -> "Hits": ...
-    def __getitem__(self, index: int | slice | Places) -> "Hit | Hits":
+    def __getitem__(self, index: slice | Places) -> Hits: ...
+    def __getitem__(self, index: int | slice | Places) -> Hit | Hits:
         shot = self.shots[index]
         if isinstance(shot, Shots):
             return replace(self, shots=shot)

@@ -20,7 +20,7 @@ class Whereabouts(NamedTuple):
     damaged: bool
 
     @classmethod
-    def of(cls, files: Files) -> "Whereabouts":
+    def of(cls, files: Files) -> Whereabouts:
         """Asks the drives."""
         home, copies, proxy, damaged = files
         for path, size in copies:

@@ -7,6 +7,8 @@ from ave_desktop.library.library import Library
 from ave_desktop.library.recuts import Thumbnailer
 from ave_desktop.services.catalogue.catalogue import load_shots
 from ave_desktop.services.undo import Undoable
+lazy from ave_desktop.media.pictures import THUMBNAIL_BOX, thumbnail
+lazy from ave_desktop.services.viewing.frames import FrameSource
 
 
 def split_shot(library: Library, shot_id: int, frame: int) -> Undoable:
@@ -46,9 +48,6 @@ def _require_inside(frame: int, first: Shot, last: Shot) -> None:
 
 def _thumbnailer(clip: Clip) -> Thumbnailer:
     def jpeg(frame: int) -> bytes:
-        from ave_desktop.media.pictures import THUMBNAIL_BOX, thumbnail  # Slow to load, and seldom needed.
-        from ave_desktop.services.viewing.frames import FrameSource
-
         with FrameSource() as frames:
             return thumbnail(frames.picture(clip, frame, THUMBNAIL_BOX))
 

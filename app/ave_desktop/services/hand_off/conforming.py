@@ -22,6 +22,8 @@ from ave_desktop.media.formats import FOOTAGE_ENDINGS, STILL_ENDINGS
 from ave_desktop.services.catalogue.catalogue import locate
 from ave_desktop.services.cutting.timelines import change_timeline
 from ave_desktop.services.inputs import taking_in
+from ave_desktop.services.installation import needing_otio
+lazy from ave_desktop.exchange.reading.otio import read_otio
 
 TIMELINE_ENDINGS = (".edl", ".xml", ".otio")
 MAX_BYTES = 128 * 2**20
@@ -103,9 +105,8 @@ def _read(path: Path, name: str | None, rate: Fraction | None, matcher: Matcher)
     if ending == ".xml":
         cut = read_xmeml(path.read_bytes(), name)
     else:
-        from ave_desktop.exchange.reading.otio import read_otio  # Slow to import.
-
-        cut = read_otio(path.read_text(encoding="utf-8-sig", errors="replace"), name)
+        with needing_otio():
+            cut = read_otio(path.read_text(encoding="utf-8-sig", errors="replace"), name)
     if rate and rate != cut.rate:
         raise UsageError(f"It states its own rate, {rate_title(cut.rate)} fps. Leave --rate out.")
     return cut

@@ -19,7 +19,10 @@ from ave_desktop.exchange.xmeml import write_premiere
 from ave_desktop.library.library import Library
 from ave_desktop.services.catalogue.catalogue import locate
 from ave_desktop.services.cutting.timelines import DEFAULT_RATE, load_timeline
+from ave_desktop.services.installation import needing_otio
 from ave_desktop.services.outputs import whole_files, write_text
+lazy from ave_desktop.exchange.otio import write_otio
+lazy from ave_desktop.services.hand_off.rendering import render_timeline
 
 _PIECES_BETWEEN_REPORTS = 200
 
@@ -98,8 +101,6 @@ def _export(
     if not out.name:
         raise AveError(f"{out} is a folder. Give the name of a file.")
     if target == "mp4":
-        from ave_desktop.services.hand_off.rendering import render_timeline
-
         with whole_files(library, [out], overwrite=overwrite) as [draft]:
             render_timeline(Timeline(handoff.title, handoff.rate, tuple(handoff.items)), handoff.size, draft, report)
         return ExportResult(handoff.title, len(handoff.events), [out])
@@ -115,9 +116,8 @@ def _documents(library: Library, handoff: Handoff, target: str, out: Path) -> Do
     if target == "html":
         return write_html(handoff, out, library.shots.thumbnail)
     if target == "otio":
-        from ave_desktop.exchange.otio import write_otio  # Slow to import.
-
-        return write_otio(handoff, out)
+        with needing_otio():
+            return write_otio(handoff, out)
     writers: dict[str, Callable[[Handoff, Path], Documents]] = {
         "premiere": write_premiere,
         "resolve": write_resolve,

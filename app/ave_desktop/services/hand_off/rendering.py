@@ -25,7 +25,7 @@ def render_timeline(timeline: Timeline, size: tuple[int, int], path: Path, repor
         render(path, size, timeline.rate, zip(pictures, frame_sounds(timeline), strict=True))
 
 
-def _pictures(timeline: Timeline, size: tuple[int, int], report: Report) -> Generator[Picture | None, None, None]:
+def _pictures(timeline: Timeline, size: tuple[int, int], report: Report) -> Generator[Picture | None]:
     began = due = monotonic()
     shown, picture = None, None
     with FrameSource(os.cpu_count() or 1) as frames:

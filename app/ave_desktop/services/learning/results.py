@@ -129,7 +129,7 @@ def standing(library: Library) -> Standing:
         last = json.loads(_last_file(library).read_bytes())
         verdicts = [Verdict(**each | {"decision": Decision(each["decision"])}) for each in last["models"]]
         return Standing(active.number, sentence, verdicts if last["generation"] == active.number else ())
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return Standing(active.number, sentence, ())
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from time import monotonic
 
 import numpy as np
+lazy import cv2
 
 from ave_desktop.core.progress import Progress, Report, seconds_left, unreported
 from ave_desktop.core.words import counted
@@ -13,6 +14,8 @@ from ave_desktop.services.loading import device_for, fetch_reporting
 from ave_desktop.services.searching.matching.vectors import make_shelves
 from ave_models.errors import WeightsUnavailableError
 from ave_models.pretrained import SIGLIP2_BASE
+lazy from ave_models.runner import Runner
+lazy from ave_models.search.pictures import PictureEmbedder
 
 CPU_BATCH, GPU_BATCH = 4, 64
 
@@ -39,11 +42,6 @@ def index_pictures(library: Library, *, report: Report = unreported, device: str
     except WeightsUnavailableError as error:
         summary.unfinished = f"{error} Until it is, free words find only names, notes, keywords and speech."
         return summary
-    import cv2
-
-    from ave_models.runner import Runner
-    from ave_models.search.pictures import PictureEmbedder
-
     runner = Runner(partial(PictureEmbedder, weights), device_for(device), gpu_batch=GPU_BATCH, cpu_batch=CPU_BATCH)
     started, last = monotonic(), None
     while batch := library.embeddings.waiting(runner.batch, last):

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from ave_desktop.core.clip import Clip, FileState, Status, Unreadable
 from ave_desktop.core.errors import CancelledError, DamagedError, UnsupportedError
@@ -22,10 +21,10 @@ from ave_models.errors import WeightsUnavailableError
 from ave_models.pretrained import WHISPER_SMALL
 from ave_models.search.alignment import Spoken, sentences
 from ave_models.search.passages import LONGEST, SAMPLE_RATE, opening_passage, resume_at
-
-if TYPE_CHECKING:
-    from ave_models.runner import Runner
-    from ave_models.search.whisper import Whisper
+lazy from ave_desktop.media.container import explained
+lazy from ave_desktop.media.sound import SoundReader
+lazy from ave_models.runner import Runner
+lazy from ave_models.search.whisper import Whisper
 
 SAVE_EVERY = 60
 """Seconds of work, within a long clip."""
@@ -84,19 +83,14 @@ class _Transcription:
         self._started = self._reported = monotonic()
 
     @cached_property
-    def _whisper(self) -> "Runner[Whisper]":
+    def _whisper(self) -> Runner[Whisper]:
         weights = fetch_reporting(WHISPER_SMALL, self._report)
-        from ave_models.runner import Runner
-        from ave_models.search.whisper import Whisper
-
         return Runner(lambda device: Whisper(weights, device, self._beat), device_for(self._device))
 
     def _hear(self, samples: Floats, language: str | None) -> tuple[list[Spoken], str | None]:
         return self._whisper.run(lambda whisper: whisper.transcribe(samples, language))
 
     def listen(self, clip: Clip, doing: str) -> None:
-        from ave_desktop.media.container import explained
-
         if clip.status is Status.OFFLINE:
             raise DamagedError(clip.reason)
         self._doing, saved = doing, monotonic()
@@ -130,8 +124,6 @@ class _Transcription:
 
     def _passages(self, clip: Clip, seconds: float) -> Iterator[tuple[list[Spoken], float]]:
         """The words of each stretch of sound from then on, timed from its start, and the second at which it ends."""
-        from ave_desktop.media.sound import SoundReader
-
         start, end = round(seconds * SAMPLE_RATE), round(clip.seconds(clip.frames) * SAMPLE_RATE)
         language = None
         with SoundReader(clip, SAMPLE_RATE) as sound:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from ave_desktop.core.analysis import Vector
 from ave_desktop.core.errors import AveError, CancelledError
@@ -14,9 +14,7 @@ from ave_desktop.services.loading import fetch_reporting
 from ave_desktop.services.processes import spawn
 from ave_models.errors import WeightsUnavailableError
 from ave_models.pretrained import SIGLIP2_BASE
-
-if TYPE_CHECKING:
-    from ave_models.search.phrases import PhraseEmbedder
+lazy from ave_models.search.phrases import PhraseEmbedder
 
 
 class WordModel(Protocol):
@@ -31,13 +29,11 @@ class LocalWordModel:
         self._report = report
 
     @cached_property
-    def _embedder(self) -> "PhraseEmbedder":
+    def _embedder(self) -> PhraseEmbedder:
         try:
             weights = fetch_reporting(SIGLIP2_BASE, self._report)
         except WeightsUnavailableError as error:
             raise AveError(str(error)) from error
-        from ave_models.search.phrases import PhraseEmbedder
-
         return PhraseEmbedder(weights)
 
     def encode(self, text: str) -> Vector:

@@ -1,15 +1,12 @@
 """The random choices that every part of a training reel is made with."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 import cv2
 import numpy as np
 
 from ave_models.arrays import Floats
 from ave_models.cuts.tracking import SIZE
-
-Option = TypeVar("Option")
 
 
 class Dice(np.random.Generator):
@@ -19,7 +16,7 @@ class Dice(np.random.Generator):
     def chance(self, probability: float) -> bool:
         return self.random() < probability
 
-    def pick(self, weights: Mapping[Option, float]) -> Option:
+    def pick[Option](self, weights: Mapping[Option, float]) -> Option:
         totals = np.cumsum(list(weights.values()))
         return list(weights)[np.searchsorted(totals, self.random() * totals[-1])]
 

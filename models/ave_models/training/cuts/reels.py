@@ -141,7 +141,7 @@ class _Editor:
             frames = stage_still(dice, material, self.still, times)
         grade(dice, frames, self.look)
         marks = np.tile([0, 0, np.nan, 0], (count, 1))
-        marks[jumps, CUT] = [self._jump_shows(frames, jump) for jump in jumps]
+        marks[jumps, CUT] = [self._jump_shows(frames, int(jump)) for jump in jumps]
         disturb(dice, frames, times)
         marks[frames[:, ::3, ::3, 1].std(axis=(1, 2)) < 1.5, BLANK] = np.nan
         return frames, marks

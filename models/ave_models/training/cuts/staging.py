@@ -84,7 +84,7 @@ def _film(dice: Dice, plates: list[Picture], times: Floats, path: Floats, width:
     shapes, amounts = [np.ones_like(X), flip * X, Y], [place, turn, 1j * turn]
     if bends:
         sway = dice.wander(times, dice.scale(0.1, 1.5), 4) * dice.scale(0.003, 0.04) * width
-        shapes += [np.tanh(2 * dice.field(4)), dice.field(7)]
+        shapes += [np.tanh(2 * dice.field(4)), np.asarray(dice.field(7))]
         amounts += [sway[:, 0] + 1j * sway[:, 1], (sway[:, 2] + 1j * sway[:, 3]) / 2]
     basis, mix = np.reshape(shapes, (len(shapes), -1)), np.stack(amounts, axis=1)
     across, down = ((part.astype(np.float32) @ basis).reshape(-1, *X.shape) for part in (mix.real, mix.imag))

@@ -51,7 +51,7 @@ def _track(video: Path, shots: Sequence[tuple[int, str, str]], cuts: Sequence[in
     """Each shot as seen in one pass over the file, and again as a skimmed take with a key frame every second."""
     with av.open(str(video)) as container:
         stream = container.streams.video[0]
-        aspect, fps = stream.width / stream.height, float(stream.average_rate or 25)
+        aspect, fps = stream.cctx.width / stream.cctx.height, float(stream.average_rate or 25)
     glimpses = read_glimpses(video)
 
     def tracked(numbers: Sequence[int]) -> CameraTracker:

@@ -43,7 +43,7 @@ def make_shot(rng: Generator, props: Props) -> MadeShot:
         numbers = np.arange(int(seconds * fps) + 1)
     stage = Stage(rng, props, camera_path(rng, motion, seconds), aspect)
     # Frames repeat where a file's rate is above the rate that it was shot or drawn at.
-    shot_at = min(fps, rng.choice([12, 18, 24])) if rng.random() < 0.2 else fps
+    shot_at = min(fps, int(rng.choice([12, 18, 24]))) if rng.random() < 0.2 else fps
     tracker = CameraTracker(aspect)
     for time in (numbers / fps).tolist():
         if tracker.wants(time):

@@ -30,7 +30,7 @@ class Stage:
         self._sample, self._origin = 0, 0j
         self._scale = complex(np.exp(camera[:, ZOOM].mean() - camera[0, ZOOM]))
         travel = lagging(camera - camera.mean(axis=0))
-        self._travel = travel * min(1, 0.25 / (np.abs(travel).max() + 1e-9))
+        self._travel = travel * min(1, 0.25 / (float(np.abs(travel).max()) + 1e-9))
         self._nearness = self._depth()
         self._subjects = [
             Subject(rng, props, camera - camera[len(camera) // 2], size, place)

@@ -64,7 +64,8 @@ def animals(place: Example, cutout: Picture, rng: Generator) -> Example:
 
 def thing(place: Example, cutout: Picture, rng: Generator) -> Example:
     canvas = _backdrop(place, rng.uniform(2, 4), rng.uniform(1, 7), rng)
-    canvas = _paste(canvas, cutout, tuple(rng.normal(0.5, 0.07, 2)), rng.uniform(0.6, 1.3), rng.normal(0, 10))
+    across, down = rng.normal(0.5, 0.07, 2)
+    canvas = _paste(canvas, cutout, (across, down), rng.uniform(0.6, 1.3), rng.normal(0, 10))
     labels: Labels = {"shot-subject": ("object",), "shot-type": ("insert",), "shot-size": ("close-up",)}
     return _staged(place, canvas, labels | {"leader": (None,)})
 

@@ -44,7 +44,7 @@ def _counted(people: Floats) -> Labels:
     """The number of people, and the shot type too if they are all of a size, so that all are featured."""
     labels: Labels = {"num-people": (str(min(len(people), CROWD)),)}
     heights = people[:, 3] - people[:, 1]
-    if len(people) and heights.min() > max(0.55 * heights.max(), 0.3):
+    if len(people) and heights.min() > max(0.55 * float(heights.max()), 0.3):
         labels["shot-type"] = (TYPE_OF_COUNT[min(len(people), 4)],)
     return labels
 
@@ -85,7 +85,7 @@ def regroup(example: Example, count: int, rng: Generator) -> Example | None:
     assert example.people is not None
     first = rng.uniform(0, 1) * example.people[:, 0].min()
     last = 1 - rng.uniform(0, 1) * (1 - example.people[:, 2].max())
-    strip = crop(example, first, 0, last, 1)
+    strip = crop(example, float(first), 0, float(last), 1)
     assert strip.people is not None
     mirrored, across = strip.people[:, [2, 1, 0, 3]] * (-1, 1, -1, 1), np.array([1, 0, 1, 0])
     people = np.concatenate([mirrored + across, strip.people + across, mirrored + 3 * across])

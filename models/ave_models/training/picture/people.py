@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import torch
 from torchvision.ops import nms
+lazy from transformers import DetrForObjectDetection
 
 from ave_models.arrays import Floats, Picture
 from ave_models.device import choose_precision
@@ -23,8 +24,6 @@ HEIGHTS = (0.2, 0.55, 0.9)
 @torch.no_grad()
 def find_people(pictures: Sequence[Picture]) -> list[Floats]:
     """For each picture, rows of left, top, right and bottom in shares of its size, and confidence; surest first."""
-    from transformers import DetrForObjectDetection
-
     precision = choose_precision(torch.device("cpu"))
     detector = DetrForObjectDetection.from_pretrained(DETECTOR, revision=REVISION).eval().to(precision)
     found = []

@@ -61,5 +61,5 @@ def fit_location(samples: Sequence[Sample]) -> Head:
     centre, spread = features.mean(axis=0), features.std(axis=0) + 1e-4
     inputs = (features - centre) / spread
     direction = np.linalg.solve(inputs.T @ inputs + RIDGE * np.eye(len(centre)), inputs.T @ wanted) / spread
-    sides = np.array([-GAIN, GAIN])
+    sides = np.array([-GAIN, GAIN], np.float64)
     return Head(VALUES[LOCATION], ((np.outer(direction, sides), (wanted.mean() - centre @ direction) * sides),))

@@ -53,7 +53,7 @@ def make_views(examples: Sequence[Example], data: Path, rng: Generator) -> Itera
 
 def make_graphics(backgrounds: Sequence[Example], rng: Generator) -> Iterator[Example]:
     for draw, count, labels in GRAPHICS:
-        for index in rng.integers(len(backgrounds), size=count):
+        for index in rng.integers(len(backgrounds), size=count).tolist():
             example = backgrounds[index]
             behind = np.asarray(cv2.resize(example.picture, cutouts.FRAMES[index % len(cutouts.FRAMES)]), np.uint8)
             drawn = Example(example.file, example.fold, draw(behind, rng), dict(labels), derived=True)

@@ -56,7 +56,7 @@ class Instrument:
 
     def play(self, rng: Generator, key: int, held: float) -> Floats:
         seconds = SECONDS[: round(min(held + 3 * self.release, 5 * self.decay) * SAMPLE_RATE)]
-        pitch = _hertz(np.array(key))
+        pitch = _hertz(np.array(key, np.float64))
         audible = self.partials * pitch < 0.48 * SAMPLE_RATE
         hertz, strengths = self.partials[audible] * pitch, self.strengths[audible]
         bend = self.vibrato * np.sin(rng.uniform(28, 42) * seconds)

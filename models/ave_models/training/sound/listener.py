@@ -61,7 +61,7 @@ class Listener(nn.Module):
         """As `sound.network` reads them, with the normalisation folded in."""
         self.eval()
         tensors: dict[str, Any] = {"verdict.matrix": self.verdict.weight.T, "verdict.bias": self.verdict.bias}
-        for i, fused in enumerate(map(fuse_conv_bn_eval, self.convolutions, self.norms)):
+        for i, fused in enumerate(map(fuse_conv_bn_eval, self.convolutions, self.norms, strict=True)):
             tensors |= {f"kernel.{i}": fused.weight.permute(2, 3, 1, 0), f"bias.{i}": fused.bias}
         return {name: tensor.detach().numpy().astype(np.float16) for name, tensor in tensors.items()}
 

@@ -37,13 +37,11 @@ def _watch(video: Path, start: float, end: float) -> tuple[float | None, Picture
     with av.open(str(video)) as container:
         container.seek(round(start * av.time_base))
         for frame in container.decode(video=0):
-            if frame.time >= end:
+            if (time := frame.time or 0) >= end:
                 break
-            if frame.time >= start:
+            if time >= start:
                 frames.append(frame)
-                meter.push(
-                    frame.time, frame.reformat(*GLIMPSE_SIZE, "rgb24", interpolation="AREA").to_ndarray().view("u1")
-                )
+                meter.push(time, frame.reformat(*GLIMPSE_SIZE, "rgb24", interpolation="AREA").to_ndarray().view("u1"))
     return meter.between(start, end), frames[len(frames) // 2].to_ndarray(format="rgb24").view("u1")
 
 

@@ -30,7 +30,7 @@ class Hidden(NamedTuple):
     hole: Hole
     piece: Piece
 
-    def within(self, left: int, right: int) -> "Hidden":
+    def within(self, left: int, right: int) -> Hidden:
         return Hidden(Hole(self.hole.left[:left], self.hole.right[:right]), self.piece)
 
 

@@ -27,7 +27,7 @@ class Corpus(NamedTuple):
     stills: Sequence[Run]
     recuts: Sequence[Run]
 
-    def without(self, films: set[str]) -> "Corpus":
+    def without(self, films: set[str]) -> Corpus:
         return Corpus(*([run for run in source if run.film not in films] for source in self))
 
 
@@ -65,13 +65,15 @@ def ask(trials: Iterable[tuple[Sequencer, Sequence[Piece]]]) -> Answers:
     for model, run in trials:
         for start in range(GIVEN, len(run) - CANDIDATES + 1):
             places = rng.permutation(CANDIDATES)
-            pieces = [run[start + place] for place in places]
+            pieces = [run[start + place] for place in places.tolist()]
             lead = model.lead(run[start - GIVEN : start], pieces)
             answers.next_alone.append(places[lead[0].argmax()] == 0)
             answers.next_shot.append(places[first_scores(lead, model.fits(pieces, pieces)).argmax()] == 0)
         for start in range(len(run) - ORDERED + 1):
             places = rng.permutation(ORDERED)
-            answers.order.append(places[model.order([run[start + p] for p in places])].tolist() == sorted(places))
+            answers.order.append(
+                places[model.order([run[start + p] for p in places.tolist()])].tolist() == sorted(places)
+            )
     return answers
 
 

@@ -18,11 +18,11 @@ class Matches(NamedTuple):
     """-1 where the match is the shot as a whole."""
 
     @classmethod
-    def none(cls, catalogue: Catalogue) -> "Matches":
+    def none(cls, catalogue: Catalogue) -> Matches:
         return cls(np.zeros(len(catalogue.table)), np.full(len(catalogue.table), -1))
 
     @classmethod
-    def best(cls, catalogue: Catalogue, places: Places, scores: Vector, frames: Places) -> "Matches":
+    def best(cls, catalogue: Catalogue, places: Places, scores: Vector, frames: Places) -> Matches:
         """Each shot's best of those given, or the earliest of equals. A place of -1 is passed over."""
         matches, known = cls.none(catalogue), places >= 0
         places, scores, frames = places[known], scores[known].astype(float), frames[known].astype(np.intp)
@@ -32,7 +32,7 @@ class Matches(NamedTuple):
         np.minimum.at(matches.frames, places[best], frames[best])
         return matches
 
-    def or_better(self, other: "Matches") -> "Matches":
+    def or_better(self, other: Matches) -> Matches:
         return Matches(
             np.maximum(self.scores, other.scores), np.where(other.scores > self.scores, other.frames, self.frames)
         )

@@ -86,12 +86,12 @@ def _copy_stretch(video: Path, copy: Path, start: float, end: float) -> float:
         copies = {stream.index: target.add_stream_from_template(stream) for stream in streams}
         source.seek(round(start * av.time_base))
         first = None
-        for packet in source.demux(streams):
+        for packet in source.demux(*streams):
             if packet.dts is not None and packet.pts is not None and packet.dts * packet.time_base < end:
-                if first is None and packet.stream.type == "video":
+                if first is None and packet.stream_index == streams[0].index:
                     first = float(packet.pts * packet.time_base)
-                packet.stream = copies[packet.stream.index]
+                packet.stream = copies[packet.stream_index]
                 target.mux(packet)
     with opened(copy) as written:
-        shown = next(written.decode(video=0)).time
+        shown = next(written.decode(video=0)).time or 0
         return (first or 0) - (shown - origin(written))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +19,6 @@ class Stamped(Protocol):
     @property
     def stamp(self) -> str:
         """A digest that changes whenever the pictures, the sound or the shots' times do. A shot has its scene's."""
-
-
-S = TypeVar("S", bound=Stamped)
 
 
 @dataclass(frozen=True)
@@ -47,7 +44,7 @@ class Store:
             raise BenchmarkError(f"The cached file {self.file(source)} is damaged. Delete it.") from error
 
 
-def cached(
+def cached[S: Stamped](
     run: Run, name: str, key: object, sources: Sequence[S], compute: Callable[[S], Mapping[str, NDArray]]
 ) -> Store:
     """Computes what isn't there yet. `key` is everything but the source that the values depend on.

@@ -51,7 +51,7 @@ class Film:
         present = np.flatnonzero(self.pictured[shot])
         if not len(present):
             return np.zeros((240, 426, 3), np.uint8)
-        file = self.pictures / key_frame_name(shot, present[abs(present - place).argmin()])
+        file = self.pictures / key_frame_name(shot, int(present[abs(present - place).argmin()]))
         picture = cv2.imdecode(np.fromfile(file, np.uint8), cv2.IMREAD_COLOR_RGB)
         if picture is None:
             raise BenchmarkError(f"{file} can't be decoded. Replace it or remove it.")

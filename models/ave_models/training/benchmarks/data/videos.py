@@ -47,7 +47,7 @@ def _examine(video: Path) -> Facts:
             packets = container.demux(video=0)
             ends = (float((p.pts + (p.duration or 0)) * p.time_base) for p in packets if p.pts is not None)
             return Facts(content, max(ends, default=0) - origin(container), bool(container.streams.audio))
-    except (BenchmarkError, OSError):
+    except BenchmarkError, OSError:
         return Facts("", 0, False)
 
 
@@ -59,7 +59,7 @@ def frames_at(video: Path, times: Iterable[float]) -> Iterator[tuple[list[int], 
     """In one pass, each frame that is on screen at some of the times, with the places of those times."""
     waiting = sorted(((time, place) for place, time in enumerate(times)), reverse=True)
     with opened(video) as container:
-        container.streams.video[0].thread_type = "AUTO"
+        container.streams.video[0].cctx.thread_type = "AUTO"
         shown, zero = None, origin(container)
         for frame in container.decode(video=0):
             places = []

@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from time import monotonic
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -20,15 +20,13 @@ from ave_models.training.benchmarks.files import digest, sweep_drafts, whole_fil
 from ave_models.training.benchmarks.results import Curves
 from ave_models.training.benchmarks.run import Point, Run
 
-L = TypeVar("L", bound=Learner)
 
-
-class Trained(NamedTuple, Generic[L]):
+class Trained[L: Learner](NamedTuple):
     learner: L
     curves: Curves
 
 
-def fit(
+def fit[L: Learner](
     run: Run,
     name: str,
     build: Callable[[], L],

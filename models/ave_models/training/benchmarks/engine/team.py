@@ -5,12 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor, distributed
-
-T = TypeVar("T")
 
 _PATIENCE = timedelta(hours=12)
 """One process may finish its share of the decoding long before another."""
@@ -34,14 +32,14 @@ class Team:
         """This process's stretch of so many things."""
         return slice(count * self.rank // self.size, count * (self.rank + 1) // self.size)
 
-    def collect(self, value: T) -> list[T]:
+    def collect[T](self, value: T) -> list[T]:
         """Every process's value, by rank. It returns once all have called it."""
         values: list[Any] = [value] * self.size
         if self.size > 1:
             distributed.all_gather_object(values, value)
         return values
 
-    def from_leader(self, value: T) -> T:
+    def from_leader[T](self, value: T) -> T:
         box = [value]
         if self.size > 1:
             distributed.broadcast_object_list(box)
@@ -67,7 +65,7 @@ class Team:
         whole[self.part(count)] = wide
         return summed(whole).to(rows.dtype)
 
-    def divide(self, things: Sequence[T], work: Callable[[Sequence[T]], None]) -> None:
+    def divide[T](self, things: Sequence[T], work: Callable[[Sequence[T]], None]) -> None:
         """Divides work that leaves its result on disk, and skips what is there already.
 
         The second round finds nothing to do where the machines share a disk, and fills each one's own otherwise.

@@ -66,13 +66,14 @@ def analyse(scene: Scene, see: See) -> dict[str, NDArray]:
     seen: dict[int, list[PictureFeatures]] = defaultdict(list)
     activity, scaler, camera, origin = ActivityMeter(), VideoReformatter(), None, 0.0
     for places, frame in frames_at(scene.video, [*(time for _, time in sampled), *glimpsed]):
+        shown = frame.time or 0
         if camera is None:
-            camera, origin = CameraTracker(frame.width / frame.height), frame.time
+            camera, origin = CameraTracker(frame.width / frame.height), shown
         glimpse = np.asarray(
             scaler.reformat(frame, *GLIMPSE_SIZE, "rgb24", interpolation="AREA").to_ndarray(), np.uint8
         )
-        camera.push(frame.time - origin, glimpse)
-        activity.push(frame.time - origin, glimpse)
+        camera.push(shown - origin, glimpse)
+        activity.push(shown - origin, glimpse)
         for place in (place for place in places if place < len(sampled)):
             scale = min((PICTURE_PIXELS / (frame.width * frame.height)) ** 0.5, 1)
             width, height = round(frame.width * scale), round(frame.height * scale)

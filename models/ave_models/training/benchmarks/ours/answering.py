@@ -1,15 +1,11 @@
 """Puts a protocol's questions to a model that runs in NumPy."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from ave_models.training.benchmarks.run import Run
 
-Q = TypeVar("Q")
-A = TypeVar("A")
 
-
-def answered(run: Run, doing: str, questions: Sequence[Q], answer: Callable[[Q], A]) -> list[A]:
+def answered[Q, A](run: Run, doing: str, questions: Sequence[Q], answer: Callable[[Q], A]) -> list[A]:
     """The processes divide the questions, and each gets all the answers."""
     share, answers = questions[run.team.part(len(questions))], []
     for done, question in enumerate(share):

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import torch
@@ -19,8 +19,6 @@ from ave_models.training.benchmarks.engine.loop import fit
 from ave_models.training.benchmarks.results import Curves, Result
 from ave_models.training.benchmarks.run import Run
 from ave_models.training.benchmarks.settings import variant
-
-T = TypeVar("T")
 
 LEAST_LESSONS = 32
 EPOCHS, RATE = 6, 0.02
@@ -89,7 +87,7 @@ class Refitter:
         self._curves: Curves = {}
         self._done: dict[str, list[str]] = defaultdict(list)
 
-    def refit(
+    def refit[T](
         self,
         name: str,
         head: Head,

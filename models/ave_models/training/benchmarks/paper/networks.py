@@ -38,7 +38,7 @@ class ShotEncoder(nn.Module):
         self.width = backbone.width + HIDDEN * hears
         self._frozen = frozen
 
-    def train(self, mode: bool = True) -> "ShotEncoder":
+    def train(self, mode: bool = True) -> ShotEncoder:
         super().train(mode)
         self.picture.train(mode and not self._frozen)
         return self

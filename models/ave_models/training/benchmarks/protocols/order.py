@@ -24,7 +24,7 @@ class Order:
         self.triplets = sequences(data, 3, seed)
         test = self.triplets["test"]
         self._truths = [ORDERS[drawn] for drawn in np.random.default_rng(seed).integers(len(ORDERS), size=len(test))]
-        self.questions = list(map(shuffled, test, self._truths))
+        self.questions = list(map(shuffled, test, self._truths, strict=True))
 
     def score(self, answers: Sequence[Sequence[int]]) -> Result:
         """Each answer is one of ORDERS."""

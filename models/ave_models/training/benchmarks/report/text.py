@@ -45,4 +45,4 @@ def report_lines(report: Mapping[str, Any]) -> Iterator[str]:
 def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
     for name, *values in rows:
-        yield "  ".join(["", name.ljust(first), *map(str.rjust, values, others)])
+        yield "  ".join(["", name.ljust(first), *map(str.rjust, values, others, strict=True)])

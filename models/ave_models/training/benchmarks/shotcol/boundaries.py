@@ -29,7 +29,7 @@ class Judge(Learner):
     weights: Tensor
     best_score: Tensor
 
-    def __init__(self, network: nn.Module, weights: Tensor, validate: Callable[["Judge"], float]) -> None:
+    def __init__(self, network: nn.Module, weights: Tensor, validate: Callable[[Judge], float]) -> None:
         super().__init__()
         self.network, self.best, self._validate = network, deepcopy(network).requires_grad_(False), validate
         self.register_buffer("weights", weights)
