@@ -15,6 +15,22 @@ from uuid import UUID
 
 NAME = "ave-desktop"
 _ABOUT = "Organise footage into tagged shots, setups and scenes"
+_WHY_ACCESS = "To read the footage that you import, and to save exports where you choose."
+_GUARDED_PLACES = ("DesktopFolder", "DocumentsFolder", "DownloadsFolder", "RemovableVolumes", "NetworkVolumes")
+_APPLET = """on run
+    startWindow({{}})
+end run
+on open dropped
+    startWindow(dropped)
+end open
+on startWindow(dropped)
+    set invocation to "{command}"
+    repeat with footage in dropped
+        set invocation to invocation & " " & quoted form of POSIX path of footage
+    end repeat
+    do shell script invocation & " >/dev/null 2>&1 || true"
+end startWindow"""
+"""It waits for the window, since that has the applet's permissions only while the applet runs."""
 
 _EMPTY_LINK = struct.pack("<I16s40xI16x", 76, UUID("00021401-0000-0000-c000-000000000046").bytes_le, 1)
 """A shell link's header: its size, its class, and a normal window."""
@@ -72,21 +88,27 @@ def _desktop_entry(menu: Path, window: Path, icon: bytes) -> dict[Path, bytes]:
 
 
 def _bundle(menu: Path, window: Path, icon: bytes) -> dict[Path, bytes]:
-    contents = menu / f"{NAME}.app" / "Contents"
-    about = {
-        "CFBundleName": NAME,
-        "CFBundleIdentifier": f"local.{NAME}",
-        "CFBundlePackageType": "APPL",
-        "CFBundleExecutable": NAME,
-        "CFBundleIconFile": "icon.icns",
-        "NSHighResolutionCapable": True,
-        "LSArchitecturePriority": ["arm64"],  # Or a bundle whose program is a script is started under Rosetta.
-    }
-    return {
-        contents / "Resources" / "icon.icns": icon,
-        contents / "MacOS" / NAME: os.fsencode(f'#!/bin/sh\nexec {shlex.quote(str(window))} "$@"\n'),
-        contents / "Info.plist": plistlib.dumps(about),
-    }
+    """macOS grants access to folders only to a compiled program, so the window is started by an AppleScript applet."""
+    command = shlex.quote(str(window)).replace("\\", "\\\\").replace('"', '\\"')
+    with TemporaryDirectory() as folder:
+        bundle = Path(folder, f"{NAME}.app")
+        subprocess.run(["osacompile", "-o", bundle, "-e", _APPLET.format(command=command)], check=True)
+        contents = bundle / "Contents"
+        about = plistlib.loads((contents / "Info.plist").read_bytes())
+        (contents / "MacOS" / about["CFBundleExecutable"]).rename(contents / "MacOS" / NAME)
+        about.pop("CFBundleIconName", None)  # It would win over the file.
+        about |= {
+            "CFBundleName": NAME,
+            "CFBundleIdentifier": f"local.{NAME}",
+            "CFBundleExecutable": NAME,
+            "CFBundleIconFile": "icon.icns",
+            "LSUIElement": True,  # The window has its own icon in the Dock.
+            **{f"NS{place}UsageDescription": _WHY_ACCESS for place in _GUARDED_PLACES},
+        }
+        (contents / "Info.plist").write_bytes(plistlib.dumps(about))
+        (contents / "Resources" / "icon.icns").write_bytes(icon)
+        subprocess.run(["codesign", "--force", "--sign", "-", bundle], check=True)
+        return {menu / path.relative_to(folder): path.read_bytes() for path in bundle.rglob("*") if path.is_file()}
 
 
 def _shortcut(menu: Path, window: Path, icon: bytes) -> dict[Path, bytes]:

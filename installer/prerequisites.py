@@ -15,8 +15,10 @@ PINS = Path("installer", "constraints.txt")
 """Relative to ROOT, where commands run, since uv splits this argument at spaces."""
 FROM_SOURCE = Path("installer", "built-from-source.txt")
 PYTHON_VERSION = "3.15"
-BUILD_VARIABLES = {"CMAKE_ARGS": "-DPYBIND11_FINDPYTHON=ON"}
-"""Otherwise OpenTimelineIO's build takes the first Python that it finds on the PATH."""
+BUILD_VARIABLES = {
+    "CMAKE_ARGS": "-DPYBIND11_FINDPYTHON=ON",  # Or OpenTimelineIO's build takes the first Python on the PATH.
+    "UV_COMPILE_BYTECODE": "1",  # Or the first start is slow, and every start where bytecode can't be saved.
+}
 
 Packages = tuple[str, str]
 """What to install on Debian and Ubuntu, and on Fedora."""

@@ -48,7 +48,8 @@ class Record:
                 self._make_folder(path.parent)
                 self._files[str(path)] = sorted({*self._files.get(str(path), ()), _checksum(content)})
                 self.save()  # First, so that a kill leaves no file that the record doesn't know.
-                _write(path, content, 0o755 if content.startswith(b"#!") else 0o644)
+                is_program = content.startswith(b"#!") or path.parent.name == "MacOS"
+                _write(path, content, 0o755 if is_program else 0o644)
         return foreign
 
     def keep_only(self, part: str, *names: str | None) -> None:

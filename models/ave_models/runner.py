@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import torch
 
 _CPU = torch.device("cpu")
-_OUT_OF_MEMORY = ("out of memory", "_ALLOC_FAILED")
+_OUT_OF_MEMORY = ("out of memory", "_ALLOC_FAILED", "_ALLOCATION_FAILED")
 """Only CUDA's allocator has an error class for it. Its driver, its libraries and Apple's GPU have words."""
 
 

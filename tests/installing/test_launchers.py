@@ -2,8 +2,10 @@
 
 import os
 import plistlib
+import re
 import subprocess
 import sys
+from ast import literal_eval
 from io import BytesIO
 from pathlib import Path
 
@@ -60,12 +62,27 @@ def test_linux_escapes_its_entry_as_the_specification_says(home, tmp_path):
     assert not system.folder.is_relative_to(unix.Unix("ave-desktop").user_data_path)
 
 
-def test_macos_gets_a_bundle_that_starts_the_window(home, tmp_path):
+OSACOMPILE = """mkdir -p "$2/Contents/MacOS" "$2/Contents/Resources"; cd "$2/Contents"
+printf 'compiled' > MacOS/droplet; printf %s "$4" > Resources/main.scpt
+echo '<plist><dict><key>CFBundleExecutable</key><string>droplet</string></dict></plist>' > Info.plist"""
+
+
+def test_macos_gets_a_signed_applet_that_may_ask_for_the_editors_folders(home, tmp_path, monkeypatch):
+    script(tmp_path / "tools/osacompile", OSACOMPILE)
+    script(tmp_path / "tools/codesign", 'cp "$4/Contents/Info.plist" "$4/Contents/signed"')
+    monkeypatch.setenv("PATH", str(tmp_path / "tools"), prepend=os.pathsep)
     system = installed("darwin", tmp_path)
     contents = home / "Applications/ave-desktop.app/Contents"
-    about = plistlib.loads((contents / "Info.plist").read_bytes())
-    started = subprocess.check_output([contents / "MacOS" / about["CFBundleExecutable"], "day 1"], text=True)
-    assert started == "ave-desktop-window day 1\n"
+    about = plistlib.loads((contents / "signed").read_bytes())
+    assert about == plistlib.loads((contents / "Info.plist").read_bytes())
+    assert all(
+        about[f"NS{place}UsageDescription"] for place in ("DesktopFolder", "DocumentsFolder", "RemovableVolumes")
+    )
+    program = contents / "MacOS" / about["CFBundleExecutable"]
+    assert program.read_text() == "compiled" and os.access(program, os.X_OK)
+    # AppleScript escapes text as Python does.
+    command = literal_eval(re.search('set invocation to (".*")', (contents / "Resources/main.scpt").read_text())[1])
+    assert subprocess.check_output(["sh", "-c", f"{command} 'day 1'"], text=True) == "ave-desktop-window day 1\n"
     assert picture(contents / "Resources" / about["CFBundleIconFile"]) == ("ICNS", 512)
     assert not system.folder.is_relative_to(macos.MacOS("ave-desktop").user_data_path)
     Record(system.folder).remove_all()

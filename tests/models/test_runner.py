@@ -63,6 +63,12 @@ def small_gpu(room, error):
         (4, None, [4], False),
         (3, torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 20 MiB"), [4, 2, 2], False),
         (0, RuntimeError("MPS backend out of memory"), [4, 2, 1], True),
+        (
+            1,
+            RuntimeError("cuDNN error: CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED"),
+            [4, 2, 1, 1, 1, 1],
+            False,
+        ),
         (-1, RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED"), [], True),
     ],
 )

@@ -19,7 +19,8 @@ from ave_desktop.library.library import Library
 def stay_responsive(application: QApplication) -> None:
     """Keeps the interpreter from holding the window's thread."""
     # Painting gives up the interpreter's lock hundreds of times, and each time waits this long for a busy lane.
-    sys.setswitchinterval(0.0002)
+    # Windows waits in whole milliseconds, and would take less for none at all.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
     # A full collection takes 0.1 s with a large library, so it waits until the editor has turned to another program.
     gc.freeze()
     application.applicationStateChanged.connect(

@@ -1,11 +1,16 @@
 """Starts the processes that work for this one."""
 
 import multiprocessing
+import os
 import signal
+import sys
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
+lazy import ctypes
+
+_IDLE_PRIORITY_CLASS = 0x40
 
 
 def spawn(serve: Callable[..., None], *arguments: Any, daemon: bool) -> tuple[BaseProcess, Connection]:
@@ -16,6 +21,15 @@ def spawn(serve: Callable[..., None], *arguments: Any, daemon: bool) -> tuple[Ba
     process.start()
     theirs.close()
     return process, ours
+
+
+def lower_priority() -> None:
+    """Of this process, and of those that it starts."""
+    if sys.platform == "win32":
+        this_process = ctypes.c_void_p(-1)
+        ctypes.windll.kernel32.SetPriorityClass(this_process, _IDLE_PRIORITY_CLASS)
+    else:
+        os.nice(19)
 
 
 def _begin(serve: Callable[..., None], *arguments: Any) -> None:

@@ -1,6 +1,8 @@
 """The sound of a timeline, for renders and for playback."""
 
+import mmap
 import struct
+import sys
 from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil
@@ -42,9 +44,12 @@ def write_growing_wav(timeline: Timeline, begin: int, path: Path) -> Iterator[Fr
     size = ceil(frames / timeline.rate * SAMPLE_RATE + 1) * _BYTES_A_SAMPLE
     layout = (1, CHANNELS, SAMPLE_RATE, SAMPLE_RATE * _BYTES_A_SAMPLE, _BYTES_A_SAMPLE, 16)
     header = struct.pack("<4sI8sI2H2I2H4sI", b"RIFF", size + 36, b"WAVEfmt ", 16, *layout, b"data", size)
-    with path.open("wb", buffering=0) as file:
+    with path.open("w+b", buffering=0) as file:
         file.write(header)
-        file.truncate(len(header) + size)
+        if sys.platform == "win32":  # There `truncate` writes out every zero, while mapping only moves the end.
+            mmap.mmap(file.fileno(), len(header) + size).close()
+        else:
+            file.truncate(len(header) + size)
         for count, sound in zip(range(1, frames + 1), frame_sounds(timeline, begin), strict=False):
             file.write((sound * 32767).astype("<i2").tobytes())
             yield count / timeline.rate
