@@ -1,17 +1,15 @@
 """Finds pretrained weights on this machine, and downloads them the one time that they aren't."""
 
 import hashlib
-import io
 import os
-import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-lazy from huggingface_hub import constants, hf_hub_download
-lazy from tqdm import tqdm
+lazy from huggingface_hub import constants, hf_hub_url
 
 from ave_models.errors import WeightsUnavailableError
+lazy from ave_models.download import download
 
 DownloadProgress = Callable[[int, int], None]
 """Called with the bytes received and the bytes expected. Whatever it raises stops the download, and is passed on."""
@@ -90,47 +88,18 @@ def fetch(model: Pretrained, progress: DownloadProgress | None = None, *, read: 
     folder, earlier = model.folder_in(cache()), 0
     for file in model.files:
         if not file.is_whole(folder, read=read):
-            _download(model, folder / file.name, earlier, progress)
-            if not file.is_whole(folder, read=True):
-                (folder / file.name).resolve().unlink(missing_ok=True)  # Its size alone would pass from now on.
-                raise WeightsUnavailableError(f"The {model.title} arrived damaged. Try again.")
+            _download(model, file, earlier, progress or (lambda *_: None))
         earlier += file.size
     return folder / model.files[-1].name
 
 
-def _download(model: Pretrained, path: Path, earlier: int, progress: DownloadProgress | None) -> None:
-    stopped: list[Exception] = []
-
-    class Reporter(tqdm):
-        def __init__(self, *args: Any, **options: Any) -> None:
-            options.pop("name", None)
-            super().__init__(*args, **{**options, "disable": False, "file": io.StringIO()})
-
-        def display(self, *_: Any, **__: Any) -> None:
-            received = earlier + int(self.n)
-            try:
-                if progress and not stopped:
-                    progress(received, max(model.size, received))
-            except Exception as error:
-                stopped.append(error)
-                raise
-
-    Reporter.set_lock(threading.RLock())  # tqdm's own is a semaphore, which a process that is killed leaves behind.
-    damaged = os.path.exists(path)  # noqa: PTH110 - Path.exists raises in a folder that can't be read
-    try:
-        hf_hub_download(
-            model.repository,
-            path.name,
-            revision=model.revision,
-            force_download=damaged,
-            token=False,
-            tqdm_class=Reporter,
-        )
-    except Exception as error:  # The client lets errors of several HTTP libraries through.
-        if stopped:
-            raise stopped[0] from None
+def _download(model: Pretrained, file: File, earlier: int, progress: DownloadProgress) -> None:
+    path = model.folder_in(cache()) / file.name
+    url = hf_hub_url(model.repository, file.name, revision=model.revision)
+    failure = download(url, path, file.size, file.sha256, lambda received: progress(earlier + received, model.size))
+    if failure:
         raise WeightsUnavailableError(
             f"The {model.title} ({model.repository}, {model.size / 1e6:,.0f} MB) is "
-            f"{'incomplete' if damaged else 'not'} on this machine and could not be downloaded from huggingface.co "
-            f"({type(error).__name__}). `ave-desktop models --help` tells how to bring it on a drive."
-        ) from error
+            f"{'incomplete' if os.path.lexists(path) else 'not'} on this machine and could not be downloaded from "
+            f"huggingface.co ({failure}). `ave-desktop models --help` tells how to bring it on a drive."
+        )

@@ -71,17 +71,6 @@ def test_weights_that_were_cut_short_on_this_machine_are_not_used(suite, tmp_pat
     assert fetch(EYES).read_bytes() == CONTENTS["model.safetensors"]
 
 
-def test_a_download_with_the_wrong_checksum_is_not_kept(suite, monkeypatch):
-    def garbled(model, path, *_):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(bytes(len(CONTENTS[path.name])))
-
-    monkeypatch.setattr(pretrained, "_download", garbled)
-    for _ in range(2):
-        with pytest.raises(WeightsUnavailableError, match="arrived damaged"):
-            fetch(EYES)
-
-
 def test_a_wrong_folder_is_refused_and_a_stopped_copy_leaves_nothing(suite, tmp_path, ave):
     def stop(progress):
         if progress.share:
