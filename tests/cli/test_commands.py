@@ -101,3 +101,13 @@ def test_a_message_is_shown_in_an_ascii_locale():
     command = [sys.executable, "-m", "ave_desktop", "shots", "size:huge"]
     refused = subprocess.run(command, env=os.environ | plain, capture_output=True)
     assert refused.returncode == 2 and rb"\u201chuge\u201d" in refused.stderr
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="Only Linux has a device that is always full")  # noqa: PTH110
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_output_that_cannot_be_written_is_a_message(library, unbuffered):
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        command, variables = [sys.executable, "-m", "ave_desktop", "clips", "--json"], {"PYTHONUNBUFFERED": unbuffered}
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, env=os.environ | variables)
+    assert done.returncode == 1 and done.stderr.startswith("The output can't be written: No space")
+    assert done.stderr.count("\n") == 1

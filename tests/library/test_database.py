@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 import threading
 from contextlib import closing
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -98,3 +99,30 @@ def test_two_programs_can_write_to_one_library(library, tmp_path):
         for thread in threads:
             step(thread)
     assert len(Catalogue().refreshed(library).shot(shot.id).keywords) == 30
+
+
+@pytest.mark.parametrize("version", [None, 1])
+def test_a_read_only_library_is_browsed_and_exported_and_left_as_it_is(version, tmp_path, monkeypatch, ave):
+    folder = tmp_path / "library"
+    with Library(folder) as library:
+        stock(library, clip(tmp_path / "a.mov"), [100])
+    if version:
+        shutil.copy(Path(__file__).with_name("formats") / f"{version}.sqlite", folder / database.FILE_NAME)
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    monkeypatch.setattr(database, "is_writable", lambda _: False)  # Permissions don't stop root, who may run this.
+    shots = ave("shots")
+    assert ave("export", "All", "--shots", "", "--to", "csv", "-o", tmp_path / "log.csv")["shots"] == len(shots) > 1
+    assert "is read-only" in ave("mark", shots[0]["id"], "--rating", 3, status=1)
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("path", "address"),
+    [
+        (PureWindowsPath(r"\\nas\jobs\a #1\library.sqlite"), "file:////nas/jobs/a%20%231/library.sqlite"),
+        (PureWindowsPath(r"D:\50%\library.sqlite"), "file:///D:/50%25/library.sqlite"),
+        (PurePosixPath("/jobs/why?/library.sqlite"), "file:///jobs/why%3F/library.sqlite"),
+    ],
+)
+def test_sqlite_is_given_an_address_without_a_host(path, address):
+    assert database.file_address(path) == address

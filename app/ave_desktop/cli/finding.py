@@ -79,7 +79,8 @@ def find(library: Library, query: Query, device: str, report: Report) -> tuple[H
     """The hits, and why the pictures could not be searched, if they couldn't. Free words bring the index up to date."""
     words, unfinished = None, None
     if any(term.field == WORDS for term in query.terms):
-        unfinished = index_pictures(library, report=report, device=device).unfinished
+        if not library.read_only:
+            unfinished = index_pictures(library, report=report, device=device).unfinished
         words = LocalWordModel(report)
     found = search(library, Catalogue().refreshed(library), query, words=words)
     if found.notice:

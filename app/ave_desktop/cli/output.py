@@ -6,7 +6,7 @@ import signal
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from operator import itemgetter
 from time import monotonic
 from typing import Any
@@ -30,7 +30,8 @@ def safe(text: object) -> str:
 
 
 def complain(message: str) -> None:
-    print(safe(message), file=sys.stderr)
+    with suppress(OSError):  # A log on a full disk is no reason to stop the work.
+        print(safe(message), file=sys.stderr)
 
 
 def show_one(options: Namespace, record: Record, sentence: str) -> None:

@@ -1,5 +1,9 @@
 """Failures that the user can act on. Their messages are shown as they are."""
 
+from pathlib import Path
+from typing import Self
+lazy from traceback import extract_tb
+
 
 class AveError(Exception):
     """Something that was asked for could not be done."""
@@ -15,6 +19,20 @@ class DamagedError(AveError):
 
 class UnsupportedError(AveError):
     """A file is of a kind that can't be decoded here."""
+
+
+class InternalError(AveError):
+    """A bug in this program, or an installation that doesn't fit it. It says nothing about the user's files."""
+
+    @classmethod
+    def of(cls, error: BaseException) -> Self:
+        where = "".join(
+            f" in {Path(step.filename).name}:{step.lineno}" for step in extract_tb(error.__traceback__)[-1:]
+        )
+        return cls(
+            f"ave-desktop failed, through no fault of your files ({type(error).__name__}: {error}{where}). "
+            "Run `ave-desktop doctor`, and report this if it finds nothing."
+        )
 
 
 class HaltError(AveError):

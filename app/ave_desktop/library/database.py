@@ -1,12 +1,16 @@
 """The SQLite file: opening, upgrading, and transactions."""
 
+import os
+import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
-from sqlalchemy import JSON, URL, ColumnElement, Connection, bindparam, create_engine, event, func, select
+from sqlalchemy import JSON, ColumnElement, Connection, QueuePool, bindparam, create_engine, func, select
 from sqlalchemy.exc import DBAPIError, IntegrityError
 lazy from alembic import command, config, script
 
@@ -28,6 +32,21 @@ def among(column: ColumnElement[int], ids: Iterable[int] | None = None) -> Colum
     return column.in_(select(func.json_each(listed).table_valued("value")))
 
 
+def file_address(path: PurePath) -> str:
+    """As SQLite takes it. `as_uri` would make a Windows share's server the address's host, which SQLite refuses."""
+    return "file://" + quote(os.fsencode(("/" if path.drive.endswith(":") else "") + path.as_posix()), safe="/:")
+
+
+def read_only_address(path: Path) -> str:
+    """Without a log, the file is all there is, and `immutable` keeps SQLite from starting one."""
+    return f"{file_address(path)}?{'mode=ro' if path.with_name(f'{path.name}-wal').exists() else 'immutable=1'}"
+
+
+def is_writable(folder: Path) -> bool:
+    """Of a folder that exists, and of the library in it if there is one."""
+    return all(os.access(place, os.W_OK) for place in (folder, *filter(os.path.exists, [folder / FILE_NAME])))
+
+
 class Database:
     """Safe to share between threads, and between the window and the command line: writers take turns."""
 
@@ -37,17 +56,54 @@ class Database:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise AveError(f"The library folder {folder} can't be made: {error.strerror}.") from error
-        url = URL.create("sqlite", database=str(self.folder / FILE_NAME))
-        self._engine = create_engine(url, connect_args={"timeout": _PATIENCE, "isolation_level": None})
-        event.listen(self._engine, "connect", lambda connection, _: connection.execute("PRAGMA foreign_keys = ON"))
+        self._file = self.folder / FILE_NAME
+        self._copy: TemporaryDirectory[str] | None = None
         self._open = threading.local()
+        self.read_only = False
+        if os.path.exists(self._file) and not is_writable(self.folder):  # noqa: PTH110 - never raises
+            self._open_read_only()
+        else:
+            self._open_for_writing()
+
+    def close(self) -> None:
+        self._engine.dispose()
+        if self._copy:
+            self._copy.cleanup()
+
+    def _connect(self, address: str) -> None:
+        def connect() -> sqlite3.Connection:
+            connection = sqlite3.connect(
+                address, timeout=_PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+            )
+            connection.execute("PRAGMA foreign_keys = ON")
+            return connection
+
+        self._engine = create_engine("sqlite://", creator=connect, poolclass=QueuePool)
+
+    def _open_for_writing(self) -> None:
+        self._connect(file_address(self._file))
         if self._version() != FORMAT_VERSION:
             self._upgrade()
         with self._transaction("PRAGMA journal_mode = WAL"):  # Only now, so that a file that isn't ours is untouched.
             pass
 
-    def close(self) -> None:
-        self._engine.dispose()
+    def _open_read_only(self) -> None:
+        """A library that has to be upgraded, or whose log has to be replayed, is read from a temporary copy."""
+        self._connect(read_only_address(self._file))
+        is_current = False
+        with suppress(AveError):
+            is_current = self._version() == FORMAT_VERSION
+        if not is_current:
+            self._engine.dispose()
+            self._copy = TemporaryDirectory(prefix="ave-desktop-")
+            try:
+                for path in filter(Path.exists, (self._file, self.folder / f"{FILE_NAME}-wal")):
+                    shutil.copyfile(path, Path(self._copy.name, path.name))
+            except OSError as error:
+                raise AveError(f"The library in {self.folder} can't be read: {error.strerror}.") from error
+            self._file = Path(self._copy.name, FILE_NAME)
+            self._open_for_writing()
+        self.read_only = True
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -58,6 +114,8 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """All or nothing. Transactions opened inside it are part of it."""
+        if self.read_only:
+            raise AveError(f"The library in {self.folder} is read-only. Copy its folder elsewhere to work on it.")
         outermost = not getattr(self._open, "writing", False)
         with self._transaction("BEGIN IMMEDIATE") as connection:
             self._open.writing = True
@@ -87,10 +145,12 @@ class Database:
                 yield connection
         except IntegrityError as error:
             raise AveError(
-                "The library has changed since then, and this no longer fits it. Nothing was saved."
+                "The library has changed since then, so this change no longer fits it and was not saved."
             ) from error
         except DBAPIError as error:
-            raise AveError(f"The library in {self.folder} can't be used: {error.orig}. Nothing was changed.") from error
+            raise AveError(
+                f"The library in {self.folder} can't be used: {error.orig}. All that was saved so far is kept."
+            ) from error
         finally:
             self._open.connection = None
 
@@ -112,7 +172,7 @@ class Database:
                     f"The library in {self.folder} was saved by a newer ave-desktop (format {found}). "
                     "It has been left as it is; upgrade to open it."
                 )
-            if found not in (None, FORMAT_VERSION):
+            if found not in (None, FORMAT_VERSION) and not self._copy:
                 self._back_up(f"library-format-{found}.backup.sqlite")
             settings.attributes["connection"] = connection
             command.upgrade(settings, "head")

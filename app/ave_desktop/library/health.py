@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from ave_desktop.core.clip import FileState
 from ave_desktop.core.errors import AveError, DamagedError
-from ave_desktop.library.database import FILE_NAME
+from ave_desktop.library.database import FILE_NAME, read_only_address
 from ave_desktop.library.schema import FORMAT_VERSION, clips, files, shots, unreadable
 
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
@@ -31,11 +31,8 @@ def look_over(folder: Path) -> Contents | None:
     path = folder.absolute() / FILE_NAME
     if not path.exists():
         return None
-    # Without a log, the file is all there is, and `immutable` keeps SQLite from starting one.
-    how = "mode=ro" if path.with_name(f"{FILE_NAME}-wal").exists() else "immutable=1"
-    engine = create_engine(
-        "sqlite://", creator=lambda: sqlite3.connect(f"{path.as_uri()}?{how}", uri=True), poolclass=NullPool
-    )
+    address = read_only_address(path)
+    engine = create_engine("sqlite://", creator=lambda: sqlite3.connect(address, uri=True), poolclass=NullPool)
     try:
         with engine.connect() as connection:
             connection.exec_driver_sql("BEGIN")

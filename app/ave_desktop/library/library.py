@@ -22,7 +22,7 @@ from ave_desktop.library.transcripts import Transcripts
 class Library:
     def __init__(self, folder: Path) -> None:
         database = self._database = Database(folder, lambda written: Listings(written).update())
-        self.folder = database.folder
+        self.folder, self.read_only = database.folder, database.read_only
         self.clips = Clips(database)
         self.shots = Shots(database)
         self.listings = Listings(database)

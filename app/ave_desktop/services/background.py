@@ -1,6 +1,5 @@
 """Runs long work in a process of its own, so that the window shares neither its interpreter nor its crashes."""
 
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,10 +8,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from ave_desktop.core.errors import AveError, CancelledAgainError, CancelledError
+from ave_desktop.core.errors import AveError, CancelledAgainError, CancelledError, InternalError
 from ave_desktop.core.progress import Progress
 from ave_desktop.library.library import Library
-from ave_desktop.services.processes import spawn
+from ave_desktop.services.processes import lower_priority, spawn
 
 
 @dataclass(frozen=True)
@@ -72,8 +71,7 @@ def _run(pipe: Connection, folder: Path, service: str, arguments: dict[str, Any]
         if cancels:
             raise CancelledError if cancels == 1 else CancelledAgainError
 
-    if hasattr(os, "nice"):
-        os.nice(19)  # A thread of the window that is kept waiting may hold the lock that all the others need.
+    lower_priority()  # A thread of the window that is kept waiting may hold the lock that all the others need.
     try:
         with Library(folder) as library:
             result = resolve_name(service)(library, report=report, **arguments)
@@ -82,5 +80,7 @@ def _run(pipe: Connection, folder: Path, service: str, arguments: dict[str, Any]
         outcome = Outcome(cancelled=True)
     except AveError as error:
         outcome = Outcome(error=str(error))
+    except Exception as error:
+        outcome = Outcome(error=str(InternalError.of(error)))
     with suppress(OSError):
         pipe.send(outcome)

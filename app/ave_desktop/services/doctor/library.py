@@ -10,7 +10,7 @@ from ave_desktop.core.clip import printable
 from ave_desktop.core.diagnosis import Finding, Health
 from ave_desktop.core.errors import AveError, DamagedError
 from ave_desktop.core.words import counted
-from ave_desktop.library.database import FILE_NAME
+from ave_desktop.library.database import FILE_NAME, is_writable
 from ave_desktop.library.health import Contents, look_over
 from ave_desktop.library.schema import FORMAT_VERSION
 
@@ -61,9 +61,10 @@ def _describe(folder: Path, contents: Contents | None) -> Iterator[Finding]:
 
 def _check_room(folder: Path) -> Finding:
     nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))  # noqa: PTH110 - never raises
-    places = (nearest, *filter(os.path.exists, [folder / FILE_NAME]))
-    if not nearest.is_dir() or not all(os.access(place, os.W_OK) for place in places):
+    if not nearest.is_dir() or not is_writable(nearest):
         remedy = "Change its permissions, or choose another folder with --library."
+        if os.path.exists(folder / FILE_NAME):  # noqa: PTH110
+            return _finding(Health.NOTE, "It is read-only, so it can be browsed and exported but not changed.", remedy)
         return _finding(Health.FAULT, f"The library can't be written in {nearest}.", remedy)
     free = shutil.disk_usage(nearest).free
     detail = f"{free / 1e9:,.1f} GB are free on its disk."

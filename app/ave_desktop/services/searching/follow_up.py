@@ -10,6 +10,8 @@ TRANSCRIBING = "ave_desktop.services.searching.transcribing:transcribe"
 
 def waiting_work(library: Library) -> list[str]:
     """The services, as BackgroundWork takes them, that have something to do. One that has just failed still has."""
+    if library.read_only:
+        return []
     unheard = locate(library, library.transcripts.waiting()).values()
     waiting = {
         INDEXING: library.embeddings.count_waiting() > 0,
