@@ -22,6 +22,8 @@ from prerequisites import (
 )
 from record import DOWNLOADS, PYTHONS, delete_folder
 
+SPEECH_ON_CUDA = "nvidia-cublas-cu12"
+"""CTranslate2 needs an older cuBLAS than PyTorch's latest builds bring."""
 MARK = "made-by-installer.txt"
 """By this the program knows to name the installer in its remedies."""
 
@@ -87,6 +89,8 @@ class Builder:
         self._make_environment()
         self._install(extras, torch)
         self._build_from_source()
+        if torch != "cpu" and shutil.which("nvidia-smi") and not self._run(*self._pip_install, SPEECH_ON_CUDA):
+            say("Speech will be transcribed on the CPU.")
         try:
             self._try_out()
         except DeviceError:

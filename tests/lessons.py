@@ -6,7 +6,7 @@ from itertools import count, pairwise
 import numpy as np
 
 from ave_desktop.core.analysis import AnalysedClip, AnalysedShot, Sample, Span
-from ave_desktop.core.clip import FileState
+from ave_desktop.core.files import FileState
 from ave_desktop.core.shot import Opening
 from ave_desktop.media.pictures import thumbnail
 from ave_desktop.services.analysis.tagging import tag_shots

@@ -8,10 +8,15 @@ import cv2
 import numpy as np
 
 from ave_desktop.core.analysis import AnalysedClip, AnalysedShot, Prediction, Sample, Span
-from ave_desktop.core.clip import Clip, FileState
+from ave_desktop.core.clip import Clip
+from ave_desktop.core.files import FileState
 from ave_desktop.core.frame_index import FrameIndex
 from ave_desktop.core.shot import Opening
 from ave_desktop.core.vocabulary import parse_tag
+from ave_desktop.media.container import open_footage
+from ave_desktop.media.decoder import Decoder
+from ave_desktop.media.decoding import Playthrough
+from ave_desktop.media.outline import outline
 from ave_desktop.media.pictures import thumbnail
 from samples import picture
 
@@ -44,9 +49,10 @@ def tone(seconds, hertz=440, rate=48000):
 
 def write_video(
     path, frames, rate=25, *, codec="libx264", pixels="yuv420p", options=None, stamps=None, tracks=(), audio="aac",
-    timecode=None, metadata=None, container=None, container_options=None, prepare=None,
+    timecode=None, metadata=None, container=None, container_options=None,
+    prepare=None, sound_from=None,
 ):  # fmt: skip
-    """`stamps` are in frames of `rate`; `tracks` are mono sound at 48 kHz; `prepare` is given the picture stream."""
+    """`stamps` and `sound_from` count at `rate`; `tracks` are mono at 48 kHz; `prepare` is given the picture stream."""
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(str(path), "w", format=container, container_options=container_options or {}) as file:
@@ -61,16 +67,26 @@ def write_video(
             prepare(stream)
         sounds = [file.add_stream(audio, rate=48000, layout="mono") for _ in tracks]
         for place, rgb in enumerate(frames):
-            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(rgb), "rgb24")
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(rgb), "rgb24" if rgb.shape[2] == 3 else "rgba")
             frame.pts, frame.time_base = stamps[place] if stamps else place, 1 / Fraction(rate)
             file.mux(stream.encode(frame))
         file.mux(stream.encode())
         for sound, samples in zip(sounds, tracks, strict=True):
             block = av.AudioFrame.from_ndarray(samples[None], "flt", "mono")
             block.sample_rate, block.time_base = 48000, Fraction(1, 48000)
-            block.pts = round((stamps[0] if stamps else 0) / Fraction(rate) * 48000)
+            first = (stamps[0] if stamps else 0) if sound_from is None else sound_from
+            block.pts = round(first / Fraction(rate) * 48000)
             file.mux([*sound.encode(block), *sound.encode()])
     return path
+
+
+def played(path):
+    """The clip, from decoding all of the file."""
+    with open_footage(path) as container:
+        frames = Playthrough(Decoder(container))
+        for _ in frames:
+            pass
+    return outline(path).facts.clip(frames.index, frames.damage)
 
 
 def clip(path="clip.mov", frames=250, rate=25, *, stamps=None, **facts):

@@ -7,7 +7,7 @@ from itertools import count, islice
 import numpy as np
 
 from ave_desktop.core.analysis import AnalysedClip, AnalysedShot, Prediction, Sample, Span
-from ave_desktop.core.clip import FileState
+from ave_desktop.core.files import FileState
 from ave_desktop.core.shot import GroupKind, Moment, Opening, Pick
 from ave_desktop.core.speech import Word
 from ave_desktop.core.vocabulary import ATTRIBUTES, SIZE

@@ -3,7 +3,7 @@
 import os
 import signal
 
-from ave_desktop.core.clip import FileState
+from ave_desktop.core.files import FileState
 from ave_desktop.media.cards import Source
 from ave_desktop.media.pictures import Developer
 from ave_desktop.media.survey import survey

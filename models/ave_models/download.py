@@ -24,6 +24,8 @@ def download(url: str, path: Path, size: int, sha256: str, progress: Callable[[i
 
     Until it is whole and has that checksum, the file is `NAME.part`, which the next call carries on from.
     """
+    if constants.HF_HUB_OFFLINE:
+        return "HF_HUB_OFFLINE is set"
     transfer, done = _Transfer(url, path, size, sha256), Future[str | None]()
 
     def run() -> None:

@@ -7,6 +7,7 @@ import pytest
 
 from ave_desktop.core.errors import AveError, CancelledError
 from ave_desktop.core.timeline import Excerpt
+from ave_desktop.media.fingerprint import sample_hash
 from ave_desktop.services.hand_off.exporting import export_timeline
 from ave_desktop.services.outputs import write_table
 from exchange.edits import saved
@@ -19,7 +20,7 @@ def folder(library, tmp_path):
     folder = tmp_path / "card"
     original = write_video(folder / "a.mp4", numbered(3, size=(48, 32)))
     proxy = shutil.copy(original, folder / "a_proxy.mp4")
-    saved(library, [Excerpt.of(stock(library, clip(original, 3, proxy=proxy))[0])])
+    saved(library, [Excerpt.of(stock(library, clip(original, 3, proxy=proxy), fingerprint=sample_hash(original))[0])])
     return folder
 
 
@@ -106,4 +107,4 @@ def test_a_place_that_takes_no_file_is_named(library, folder, name, message):
 
 def test_a_table_keeps_numbers_and_disarms_formulas(library, tmp_path):
     write_table(library, tmp_path / "t.csv", ["=a"], [[-2, "-2+3", " @x", "\tx", None, "a,b"]])
-    assert (tmp_path / "t.csv").read_text() == "'=a\n-2,'-2+3,' @x,'\tx,,\"a,b\"\n"
+    assert (tmp_path / "t.csv").read_text() == "\ufeff'=a\n-2,'-2+3,' @x,'\tx,,\"a,b\"\n"

@@ -11,7 +11,8 @@ import pytest
 from ave_desktop.core.errors import AveError
 from ave_desktop.core.timeline import Excerpt, Gap
 from ave_desktop.core.words import rate_title
-from ave_desktop.media.container import open_footage, picture_stream
+from ave_desktop.media.container import open_footage
+from ave_desktop.media.decoder import Decoder
 from ave_desktop.media.decoding import Playthrough
 from ave_desktop.media.probe import probe
 from ave_desktop.services.hand_off.exporting import export_timeline
@@ -23,7 +24,7 @@ SIZE = (96, 54)
 
 def stocked(library, path):
     with open_footage(path) as container:
-        playthrough = Playthrough(container, picture_stream(container))
+        playthrough = Playthrough(Decoder(container))
         list(playthrough)
     return stock(library, probe(path).clip(playthrough.index))[0].clip
 

@@ -58,7 +58,7 @@ def test_a_sound_machine_has_no_faults_and_is_left_as_it_was(modules, old_librar
     done = subprocess.run(command, env=variables | {"HOME": str(tmp_path / "home")}, capture_output=True, text=True)
     found = json.loads(done.stdout)
     assert done.returncode == 0 and "No faults" in done.stderr, found
-    areas = {"program", "device", "decoders", "window", "player", "models", "library"}
+    areas = {"program", "device", "decoders", "analysis", "window", "player", "models", "library"}
     assert {row["area"] for row in found if row["health"] == "ok"} == areas
     assert all(row["remedy"] for row in found if row["health"] != "ok")
     assert files(tmp_path) == before
@@ -131,3 +131,13 @@ def test_a_remedy_suits_the_way_the_program_was_installed(tmp_path, monkeypatch)
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
     (tmp_path / installation.INSTALLER_MARK).touch()
     assert installation.missing_module(error, "Sharing", "cluster").endswith("the installer again with --with cluster.")
+
+
+def test_a_decoder_that_no_longer_fits_the_program_is_a_fault(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import av\nusual = av.open\n"
+        "av.open = lambda file, mode, **rest: usual(file, mode, **rest, **{'r': {'gone': 1}}.get(mode, {}))"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    (finding,) = examine([check for check in checks(tmp_path) if check.area == "analysis"])
+    assert finding.health == "fault" and "no fault of your files (TypeError" in finding.detail

@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 
 from ave_desktop.core.errors import DamagedError, UnsupportedError
-from ave_desktop.media.container import open_footage, picture_stream
-from ave_desktop.media.decoding import Playthrough
+from ave_desktop.media.outline import outline
 from ave_desktop.media.pictures import Developer
 from ave_desktop.media.probe import probe
 from ave_desktop.media.reader import FrameReader
 from ave_desktop.media.sound import SoundReader
 from ave_desktop.media.survey import survey
-from made import SIZE, number_of, numbered, take, tone, write_video
+from made import SIZE, number_of, numbered, played, take, tone, write_video
 
 KINDS = {
     "b-frames.mp4": {"options": {"g": "24", "bf": "3"}},
@@ -30,17 +29,9 @@ KINDS = {
 }
 
 
-def played(path):
-    with open_footage(path) as container:
-        frames = Playthrough(container, picture_stream(container))
-        for _ in frames:
-            pass
-    return probe(path).clip(frames.index, frames.damage)
-
-
 def numbers_read(clip, wanted):
     with FrameReader(clip.path, clip.index) as reader:
-        return [number_of(Developer().picture(reader.frame(number), SIZE)) for number in wanted]
+        return [number_of(reader.picture(number, Developer(), SIZE)) for number in wanted]
 
 
 @pytest.mark.parametrize("name", KINDS)
@@ -141,3 +132,29 @@ def test_two_frames_with_one_timestamp_shift_nothing_after_them(tmp_path):
     clip = played(tmp_path / "phone.mkv")
     assert (clip.frames, clip.seconds(50), len(clip.index.keys) > 0) == (60, 2, True)
     assert numbers_read(clip, [55, 31, 30, 32, 5]) == [55, 31, 30, 32, 5]
+
+
+@pytest.mark.parametrize("seconds", [(0, 5, 11, 15, 22, 27), (0, 0.5, 1.8, 2.2, 3.5, 4), (0, 5, 10, 15, 20, 25)])
+def test_sparse_frames_keep_their_times_and_timecode_follows_the_clock(tmp_path, seconds):
+    clip = played(
+        write_video(tmp_path / "a.mp4", numbered(6), 30, stamps=[round(30 * s) for s in seconds], options={"bf": "0"})
+    )
+    assert [float(clip.seconds(frame)) for frame in range(6)] == pytest.approx(seconds)
+    assert str(clip.timecode_at(5)) == f"00:00:{seconds[5]:02}:00"
+
+
+@pytest.mark.parametrize(("frames", "sound", "seconds"), [(25, 1.2, 1), (25, 4, 4), (1, 4, 4)])
+def test_the_last_frame_stays_until_the_sound_has_ended(tmp_path, frames, sound, seconds):
+    clip = played(write_video(tmp_path / "a.mov", numbered(frames), tracks=[tone(sound)], audio="pcm_s16le"))
+    assert (clip.frames, clip.still, clip.variable_rate) == (frames, False, seconds > 1)
+    assert clip.seconds(frames) == pytest.approx(seconds, abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.ts"])
+def test_a_file_with_too_many_frames_is_refused_without_being_read_through(tmp_path, monkeypatch, name):
+    path, packets = write_video(tmp_path / name, numbered(400, size=(48, 32))), []
+    monkeypatch.setattr("ave_desktop.media.formats.MAX_FRAMES", 300)
+    monkeypatch.setattr("ave_desktop.media.survey._LENGTH_CHECKED_EVERY", 100)
+    with pytest.raises(UnsupportedError, match="300 frames"):
+        outline(path, lambda: packets.append(1))
+    assert len(packets) <= 100

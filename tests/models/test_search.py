@@ -4,10 +4,11 @@ import torch
 from tokenizers import Tokenizer
 
 from ave_models.pretrained import SIGLIP2_BASE, WHISPER_SMALL, fetch
-from ave_models.search.alignment import Spoken, sentences, timed_words, token_times
-from ave_models.search.passages import LONGEST, SAMPLE_RATE, opening_passage, resume_at
+from ave_models.search.alignment import Spoken, sentences, timed_words, token_times, trimmed
+from ave_models.search.passages import LONGEST, SAMPLE_RATE, left_out, opening_passage, scattered
 from ave_models.search.phrases import PhraseEmbedder
-from ave_models.search.whisper import Whisper, before_loop
+from ave_models.search.whisper import Whisper, log_mel
+from made import tone
 from spoken import speak
 
 
@@ -24,7 +25,7 @@ def test_the_text_half_agrees_with_transformers():
 
 
 def test_whisper_tells_the_language_and_invents_nothing_for_noise():
-    whisper = Whisper(fetch(WHISPER_SMALL), torch.device("cpu"))
+    whisper = Whisper(fetch(WHISPER_SMALL))
     words, language = whisper.transcribe(speak(6, {1: "Kannst du die Kamera an das Fenster stellen?"}, "de", 16000))
     assert language == "<|de|>" and " Fenster" in [word.text for word in words]
     assert words[0].start == pytest.approx(1, abs=0.25)
@@ -48,21 +49,33 @@ def test_silence_holds_no_speech(length):
     assert opening_passage(np.zeros(length, np.float32)) == (length, False)
 
 
-def test_what_whisper_left_out_is_listened_to_again():
-    assert resume_at([Spoken(" so", 9, 10)], LONGEST) == pytest.approx(10.3 * SAMPLE_RATE)
-    assert resume_at([Spoken(" so", 27, 28)], LONGEST) == resume_at([], LONGEST) == LONGEST
+def test_speech_that_has_no_words_is_found_and_silence_is_not():
+    sound = speak(12, {1: "Scene nine, take two.", 5: "Where did you put the keys?"}, rate=SAMPLE_RATE)
+    (stretch,) = left_out([Spoken(" Where", 5, 6), Spoken(" keys?", 6, 7)], sound)
+    assert stretch == (0, 4.8 * SAMPLE_RATE)
 
 
-def test_a_loop_is_cut_after_its_first_turn():
-    assert before_loop([1, 2, *[7, 8, 9] * 8]) == 5
-    assert before_loop([1, 2, 7, 7, 7, 7]) is None
+def test_a_sentence_that_was_timed_to_the_line_before_it_is_noticed():
+    words = [Spoken(" Go.", 1, 2), Spoken(" You", 4, 4.5), Spoken(" left.", 7, 8)]
+    words += [Spoken(" Well,", 9, 9.5), Spoken(" yes.", 11, 12)]
+    assert list(scattered(words, 13 * SAMPLE_RATE)) == [(words[1:3], (32_000, 75_200, 144_000))]
 
 
-def test_a_pause_belongs_to_no_token():
-    attention = np.zeros((2, 3, 300))
-    for token, (start, end) in enumerate([(50, 70), (70, 100), (200, 220)]):
-        attention[:, token, start:end] = 1
-    assert token_times(attention) == pytest.approx(np.array([[1, 1.4], [1.4, 2], [4, 4.4]]), abs=0.05)
+def test_the_spectrum_is_the_one_that_whisper_was_trained_on():
+    from transformers import WhisperFeatureExtractor
+
+    sound = speak(3, {0.5: "Quiet on set."}, rate=SAMPLE_RATE)
+    theirs = WhisperFeatureExtractor()(sound, sampling_rate=SAMPLE_RATE, return_tensors="np").input_features[0]
+    np.testing.assert_allclose(log_mel(sound), theirs, atol=2e-3)
+
+
+def test_a_pause_belongs_to_no_word():
+    sound = np.zeros(6 * SAMPLE_RATE, np.float32)
+    for start, end in ((1, 1.4), (1.4, 2), (4, 4.4)):
+        sound[round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)] = tone(end - start, 900, SAMPLE_RATE)
+    path = [(int(np.searchsorted([70, 120], step, "right")), step) for step in range(300)]
+    words = trimmed([Spoken(" a", *times) for times in token_times(path, 3)], sound)
+    assert [word[1:] for word in words] == [pytest.approx(times, abs=0.03) for times in ((1, 1.4), (1.4, 2), (4, 4.4))]
 
 
 @pytest.mark.parametrize(

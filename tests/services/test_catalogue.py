@@ -12,8 +12,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ave_desktop.core.clip import FileState
 from ave_desktop.core.errors import AveError
+from ave_desktop.core.files import FileState
 from ave_desktop.core.query_parser import parse_query
 from ave_desktop.core.shot import GroupKind, Pick
 from ave_desktop.core.timeline import Excerpt
@@ -122,7 +122,7 @@ class Chaos:
                 clip.path.unlink()
 
     def analyse_again(self, clip):
-        (fingerprint,) = self.library.clips.known(clip.id)
+        fingerprint = str(self.library.clips.known(clip.id)[clip.id].fingerprint)
         stock(self.library, replace(clip, lut=None, reason="Cut short."), [clip.frames // 2], fingerprint=fingerprint)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import opentimelineio as otio
 import pytest
 
-from ave_desktop.core.clip import FileState
 from ave_desktop.core.errors import AveError
+from ave_desktop.core.files import FileState
 from ave_desktop.services.catalogue.naming import named_clip
 from ave_desktop.services.correcting.recutting import merge_shots, split_shot
 from ave_models.grouping.cues import pick_cues, usual_count, usual_spacing

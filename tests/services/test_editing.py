@@ -95,13 +95,6 @@ def test_shots_keep_their_ids_when_a_new_analysis_moves_the_cuts(library, tmp_pa
     assert [shot.id for shot in stock(library, made, [101, 120, 198])] == [a, c + 1, b, c]
 
 
-@pytest.mark.parametrize(("recorded", "clips"), [((None, None), 1), ((5.0, 5.0), 1), ((5.0, 9.0), 2)])
-def test_a_rewritten_file_replaces_its_clip_but_another_card_in_its_place_does_not(library, tmp_path, recorded, clips):
-    for number, when in enumerate(recorded):
-        stock(library, clip(tmp_path / "C0001.MP4", recorded=when), fingerprint=str(number))
-    assert [shot.clip.status for shot in state(library)].count("ready") == 1 and len(state(library)) == clips
-
-
 def test_a_timeline_is_not_saved_over_a_change_made_elsewhere(library, tmp_path):
     first, second = map(Excerpt.of, stock(library, clip(tmp_path / "a.mov"), [100]))
     mine = timelines.append(library, "cut", [first])

@@ -4,8 +4,8 @@ from multiprocessing import Pipe
 import pytest
 
 from ave_desktop.core.analysis import AnalysedClip, AnalysedShot, Sample, Span
-from ave_desktop.core.clip import FileState
 from ave_desktop.core.errors import CancelledError
+from ave_desktop.core.files import FileState, Stamp
 from ave_desktop.core.shot import GroupKind, Opening
 from ave_desktop.library.library import Library
 from ave_desktop.services import background
@@ -35,7 +35,7 @@ def store_like(library, path, shot_id, **facts):
     samples = [Sample(frame, b"", look=look) for frame, look in zip(frames, looks, strict=True)]
     shot = AnalysedShot(Span(0, 500, Opening("start", 0, 0)), samples)
     analysed = AnalysedClip(clip(path, 500, **facts), [shot], analysis_version())
-    clip_id = library.analyses.store(FileState(path, 1, 1), str(path), analysed)
+    clip_id = library.analyses.store(FileState(path, Stamp(1, 1)), str(path), analysed)
     return library.groupings.shot_ids([clip_id])[clip_id][0]
 
 

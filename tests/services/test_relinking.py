@@ -2,8 +2,7 @@
 
 import shutil
 
-from ave_desktop.core.progress import unreported
-from ave_desktop.media.fingerprint import fingerprint
+from ave_desktop.media.fingerprint import sample_hash
 from ave_desktop.services.analysis.version import analysis_version
 from ave_desktop.services.catalogue.catalogue import Catalogue
 from ave_desktop.services.importing import import_footage
@@ -13,7 +12,7 @@ from made import clip, stock
 
 def imported(library, path, size):
     path.write_bytes(b"footage" * size)
-    return stock(library, clip(path), fingerprint=fingerprint(path), model=analysis_version())[0]
+    return stock(library, clip(path), fingerprint=sample_hash(path), model=analysis_version())[0]
 
 
 def test_renumbered_files_keep_their_shots(library, tmp_path):
@@ -28,6 +27,6 @@ def test_renumbered_files_keep_their_shots(library, tmp_path):
 def test_a_clip_that_is_forgotten_during_an_import_is_analysed_as_new(library, tmp_path):
     shot = imported(library, tmp_path / "a.mp4", 1)
     intake = Intake(library, reanalyze=False)
-    (source,) = intake.scan([shutil.copy(shot.clip.path, tmp_path / "copy.mp4")], unreported)
+    (source,) = intake.scan([shutil.copy(shot.clip.path, tmp_path / "copy.mp4")])
     library.clips.forget([shot.clip.id], with_work=False)
     assert intake.plan(source).file.path == tmp_path / "copy.mp4"

@@ -24,7 +24,7 @@ from ave_desktop.services.searching.search import search
 from ave_desktop.services.searching.transcribing import lines_of, transcribe
 from ave_desktop.services.searching.word_models import BackgroundWordModel, LocalWordModel
 from ave_models.pretrained import SIGLIP2_BASE, fetch
-from made import clip, numbered, stock, take, tone, write_video
+from made import clip, numbered, played, stock, take, tone, write_video
 from spoken import speak
 
 WORDS = LocalWordModel()
@@ -229,6 +229,8 @@ def test_transcription_resumes_and_passes_over_what_it_cannot_read(library, tmp_
         stock(library, clip(tmp_path / name, audio_channels=(2,)))
     (tmp_path / "gone.mov").unlink()
     first, second = stock(library, clip(talk, 250, 5, audio_channels=(1,)), [100])
+    earlier = [[Word("Old", 15, 20)], [Word("words", 220, 225)]]  # As an upgrade leaves them.
+    library.transcripts.store(first.clip.id, Transcript(earlier, 0, False))
     assert "3 clips are not transcribed yet." in find(library, "said:camera").notice
 
     def stop_after_the_first_line(progress):
@@ -237,7 +239,7 @@ def test_transcription_resumes_and_passes_over_what_it_cannot_read(library, tmp_
 
     with pytest.raises(CancelledError):
         transcribe(library, report=stop_after_the_first_line)
-    assert lines_of(library, first) and not lines_of(library, second)
+    assert [line.text[:8] for shot in (first, second) for line in lines_of(library, shot)] == ["We drove", "words"]
     complaints = ave("transcribe", status=1)
     assert "gone.mov" in complaints and "broken.mov" in complaints
     assert [len(lines_of(library, shot)) for shot in (first, second)] == [1, 1]
@@ -259,3 +261,13 @@ def test_whisper_is_needed_only_for_speech(library, tmp_path):
     add("talk.mp4", speak(4, {0.5: "Good morning to all of you."}))
     done = without_weights(tmp_path, "transcribe")
     assert done.returncode == 1 and "speech model" in done.stderr and TRANSCRIBING in waiting_work(library)
+
+
+def test_speech_before_the_first_frame_and_after_the_last_is_transcribed(library, tmp_path):
+    sound = speak(9, {0.2: "Good morning to you.", 6: "Thank you for the coffee."})
+    path = write_video(
+        tmp_path / "a.mkv", numbered(10, size=(96, 54)), 5, stamps=range(15, 25), tracks=[sound], sound_from=0
+    )
+    (shot,) = stock(library, played(path))
+    transcribe(library)
+    assert [line.text[:9] for line in lines_of(library, shot)] == ["Good morn", "Thank you"]

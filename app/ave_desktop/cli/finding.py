@@ -4,6 +4,8 @@ import re
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from ave_desktop.cli.commands import Commands, add_command, add_family, always, text
 from ave_desktop.cli.output import Columns, complain, reporting, show, show_rows
 from ave_desktop.cli.records import HIT_COLUMNS, clip_record, hit_record, show_summary
@@ -17,6 +19,7 @@ from ave_desktop.core.words import rate_title
 from ave_desktop.library.library import Library
 from ave_desktop.services.catalogue.catalogue import Catalogue
 from ave_desktop.services.catalogue.shot_lists import Hits
+from ave_desktop.services.recognising import check_files
 from ave_desktop.services.searching.bins import bin_query, set_bin
 from ave_desktop.services.searching.indexing import index_pictures
 from ave_desktop.services.searching.matching.vectors import make_shelves
@@ -63,6 +66,10 @@ def typed_query(words: Iterable[str]) -> Query:
 
 def _clips(library: Library, options: Namespace) -> None:
     catalogue = Catalogue().refreshed(library)
+    if catalogue.unchecked:
+        with reporting() as report:
+            check_files(library, (entry.whereabouts for entry in catalogue.unchecked), report)
+        catalogue = catalogue.refreshed(library)
     columns: Columns = {
         "path": lambda clip: clip.path,
         "status": lambda clip: clip.status,
@@ -82,7 +89,11 @@ def find(library: Library, query: Query, device: str, report: Report) -> tuple[H
         if not library.read_only:
             unfinished = index_pictures(library, report=report, device=device).unfinished
         words = LocalWordModel(report)
-    found = search(library, Catalogue().refreshed(library), query, words=words)
+    catalogue = Catalogue().refreshed(library)
+    found = search(library, catalogue, query, words=words)
+    owners = np.unique(catalogue.owners[found.hits.shots.places]).tolist()
+    if check_files(library, (catalogue.entries[owner].whereabouts for owner in owners), report):
+        found = search(library, catalogue.refreshed(library), query, words=words)
     if found.notice:
         complain(found.notice)
         if any(term.field in (WORDS, "said") for term in query.terms) and library.transcripts.waiting():

@@ -34,6 +34,8 @@ def show_summary(options: Namespace, summary: Any) -> int:
         complain(f"{failure.path}: {failure.reason}")
     if summary.unfinished:
         complain(summary.unfinished)
+    if "passed_over" in record:
+        record["passed_over"] = [{"path": str(path), "reason": reason} for path, reason in summary.passed_over]
     show_one(options, record | {"failures": [clip_record(failure) for failure in failures]}, str(summary))
     return int(bool(failures or summary.unfinished))
 

@@ -59,6 +59,8 @@ class AnalysedClip:
     """The version of the models that made the predictions."""
     lacking: str | None = None
     """Why the picture model was missing, if it was. A later import then finishes the job."""
+    essence: str = ""
+    """The hash of the file's picture and sound."""
 
     @property
     def complete(self) -> bool:

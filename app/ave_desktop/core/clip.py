@@ -1,6 +1,5 @@
 """A piece of footage, and what is known of its file."""
 
-import os
 import sys
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -9,6 +8,8 @@ from functools import cached_property
 from math import floor
 from pathlib import Path
 
+from ave_desktop.core.errors import AveError
+from ave_desktop.core.files import FileState, Stamp
 from ave_desktop.core.frame_index import FrameIndex
 from ave_desktop.core.timecode import Timecode
 
@@ -18,36 +19,13 @@ class Status(StrEnum):
     DAMAGED = "damaged"
     UNSUPPORTED = "unsupported"
     OFFLINE = "offline"
+    FAILED = "failed"
+    """Through a fault of this program. It is never stored."""
 
 
 def printable(name: str | Path) -> str:
     """A file's name as text that can be shown and saved, even if its bytes are not UTF-8."""
     return str(name).encode(errors=sys.getfilesystemencodeerrors()).decode(errors="replace")
-
-
-def has_size(path: str | Path, size: int) -> bool:
-    """Whether a file is still there. By its size alone, since copying tools and daylight saving change dates."""
-    try:
-        return os.stat(path).st_size == size  # noqa: PTH116
-    except OSError:
-        return False
-
-
-@dataclass(frozen=True)
-class FileState:
-    """Enough to tell, without reading it, that a file is as it was."""
-
-    path: Path
-    size: int
-    modified: int
-
-    @classmethod
-    def of(cls, path: Path) -> FileState:
-        stat = path.stat()
-        return cls(path, stat.st_size, stat.st_mtime_ns)
-
-    def is_present(self) -> bool:
-        return has_size(self.path, self.size)
 
 
 @dataclass(frozen=True)
@@ -92,8 +70,12 @@ class Clip:
     follows: Path | None = None
     """The file whose recording this one continues."""
     lut: Path | None = None
+    lut_hash: str | None = None
+    """Of the LUT's content when the clip was analysed."""
     status: Status = Status.READY
     reason: str | None = None
+    stamp: Stamp | None = field(default=None, compare=False)
+    """Of its file, if that has been found to be there."""
 
     def __hash__(self) -> int:
         return hash((self.id, self.frames))  # Quick: clips are keys for every picture that is drawn.
@@ -109,6 +91,11 @@ class Clip:
     @cached_property
     def index(self) -> FrameIndex:
         return FrameIndex.unpack(self.packed_index)
+
+    def require_unchanged(self) -> None:
+        """Before its file is opened, which may be long after it was last looked for."""
+        if self.stamp and not FileState(self.path, self.stamp).is_present():
+            raise AveError(f"{self.name} has gone or been changed. Import its folder again.")
 
     def seconds(self, frame: int) -> Fraction:
         """From frame 0 to the start of that frame; `frames` itself gives the duration."""

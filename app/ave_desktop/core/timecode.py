@@ -40,6 +40,11 @@ class Timecode:
         minutes += hours * 60
         return cls((minutes * 60 + seconds) * base + frames - dropped * (minutes - minutes // 10), rate, drop)
 
+    def at(self, rate: Fraction) -> Timecode:
+        """The same label at another rate, with its frames scaled: frame 20 of 25 is frame 40 of 50."""
+        label, base = str(self), _layout(self.rate, False)[0]
+        return Timecode.parse(f"{label[:9]}{int(label[9:]) * _layout(rate, False)[0] // base:02}", rate)
+
     def __add__(self, frames: int) -> Timecode:
         return Timecode(self.frame + frames, self.rate, self.drop)
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
@@ -24,6 +24,8 @@ class Excerpt:
     clip: Clip
     start_frame: int
     end_frame: int
+    suggested: bool = field(default=False, compare=False)
+    """Whether the program chose it for its place in a timeline. Learning leaves it out, or would teach itself."""
 
     @classmethod
     def of(cls, shot: Shot) -> Excerpt:
@@ -46,6 +48,14 @@ class Excerpt:
         """In frames of a timeline. Rounded down, so that it never runs past the last frame."""
         return max(floor((self.end - self.start) * rate), 1)
 
+    def converted(self, rate: Fraction, new_rate: Fraction) -> Excerpt:
+        """For a timeline that changes its rate. A still is held as long as before, to the nearest frame that it can."""
+        if not self.clip.still:
+            return self
+        wanted = self.length(rate) / rate * new_rate
+        options = (self, replace(self, end_frame=self.end_frame + 1))
+        return min(options, key=lambda option: abs(option.length(new_rate) - wanted))
+
     def frame_at(self, offset: int, rate: Fraction) -> int:
         """The clip's frame that is shown `offset` timeline frames after the excerpt begins."""
         return self.clip.frame_at(self.start + offset / rate)
@@ -60,8 +70,16 @@ class Gap:
     def length(self, _rate: Fraction) -> int:
         return self.frames
 
+    def converted(self, rate: Fraction, new_rate: Fraction) -> Gap:
+        """For a timeline that changes its rate: as long as before, to the nearest frame."""
+        return Gap(max(round(self.frames / rate * new_rate), 1))
+
 
 Item = Excerpt | Gap
+
+
+def _first_rate(items: Iterable[Item]) -> Fraction | None:
+    return next((item.clip.rate for item in items if isinstance(item, Excerpt) and not item.clip.still), None)
 
 
 @dataclass(frozen=True)
@@ -109,12 +127,14 @@ class Timeline:
         return (item.clip, item.frame_at(frame - self.edges[index], self.rate)) if isinstance(item, Excerpt) else None
 
     def spliced(self, index: int, added: Iterable[Item], removed: int = 0) -> Timeline:
-        """Insert, replace or ripple-delete. A timeline without footage takes the rate of the first that it gets."""
+        """Insert, replace or ripple-delete. Until it has a moving clip, a timeline takes the first one's rate."""
         items = (*self.items[:index], *added, *self.items[index + removed :])
         if unseen := next((i.clip for i in items if isinstance(i, Excerpt) and not i.clip.has_picture), None):
             raise AveError(f"{unseen.name} has only sound, and a timeline holds pictures.")
-        moving = [item.clip.rate for item in items if isinstance(item, Excerpt) and not item.clip.still]
-        return replace(self, items=items, rate=moving[0] if moving and not self.excerpts else self.rate)
+        rate = _first_rate(items) if _first_rate(self.items) is None else None
+        if rate is None or rate == self.rate:
+            return replace(self, items=items)
+        return replace(self, items=tuple(item.converted(self.rate, rate) for item in items), rate=rate)
 
     def without(self, indices: Sequence[int]) -> Timeline:
         gone = set(indices)

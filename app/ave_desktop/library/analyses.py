@@ -8,16 +8,18 @@ import numpy as np
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from ave_desktop.core.analysis import AnalysedClip, AnalysedShot, Span, Vector
-from ave_desktop.core.clip import FileState
 from ave_desktop.core.errors import HaltError
+from ave_desktop.core.files import FileState
 from ave_desktop.core.shot import Opening
 from ave_desktop.library.clips import Clips, clip_values, touch, touch_samples, worked_on
 from ave_desktop.library.database import Database, among
-from ave_desktop.library.schema import clips, samples, shots
+from ave_desktop.library.schema import clips, embeddings, samples, shots
 
 MAX_SHOTS = 1_000_000
 AS_ANALYSED = clips.c.complete | ~shots.c.cut_by_editor
 """Whether a shot's features are of the frames that it has now."""
+_LOOK = (clips.c.lut_hash, clips.c.width, clips.c.height, clips.c.rotation)
+"""When one of these changes, a frame's search vector is no longer of the picture that is shown."""
 
 
 class Looks(NamedTuple):
@@ -41,14 +43,16 @@ class Analyses:
         """The clip's id. `pinned` is what the analysis was told to keep. Nothing changes if it is out of date."""
         values = clip_values(analysed.clip) | {"model": analysed.model, "complete": analysed.complete}
         with self._database.writing() as connection:
-            clip_id = connection.scalar(select(clips.c.id).where(clips.c.fingerprint == fingerprint))
-            if clip_id is None:
+            old = connection.execute(select(clips.c.id, *_LOOK).where(clips.c.fingerprint == fingerprint)).first()
+            if old is None:
                 _require_room(connection, len(analysed.shots))
                 values |= {"fingerprint": fingerprint, "samples_revision": 0}
                 clip_id = connection.execute(insert(clips).returning(clips.c.id), values).scalar_one()
-            elif _is_current(connection, clip_id, analysed.shots, pinned):
+            elif _is_current(connection, clip_id := old.id, analysed.shots, pinned):
                 del values["path"]
                 connection.execute(update(clips).where(clips.c.id == clip_id).values(**values))
+                if list(old[1:]) != [values[column.name] for column in _LOOK]:
+                    connection.execute(delete(embeddings).where(embeddings.c.clip_id == clip_id))
             else:
                 return clip_id
             _replace_shots(connection, clip_id, analysed.shots)

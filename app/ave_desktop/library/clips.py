@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, union, update
+from sqlalchemy import Connection, Row, delete, insert, select, union, update
 
-from ave_desktop.core.clip import Clip, FileState, Status, Unreadable, has_size
+from ave_desktop.core.clip import Clip, Status, Unreadable
 from ave_desktop.core.errors import AveError
+from ave_desktop.core.files import Change, FileState, Fingerprint, Stamp
 from ave_desktop.library.database import Database, among
 from ave_desktop.library.schema import (
     clips,
@@ -28,11 +30,6 @@ from ave_desktop.library.schema import (
 _FIELDS = [field.name for field in fields(Clip) if field.name in clips.c and field.name != "id"]
 _CLIPS = select(clips).where(among(clips.c.id))
 _COPIES = select(files).where(among(files.c.clip_id)).order_by(files.c.path)
-_HOME = (
-    select(clips.c.path, files.c.size)
-    .outerjoin(files, (files.c.path == clips.c.path) & (files.c.clip_id == clips.c.id))
-    .where(clips.c.id == bindparam("id"))
-)
 _TOUCH = insert(unlisted).prefix_with("OR IGNORE").from_select(["clip_id"], select(clips.c.id).where(among(clips.c.id)))
 _REVISE = update(clips).where(among(clips.c.id)).values(samples_revision=clips.c.samples_revision + 1)
 _UNSIGN = delete(signatures).where(among(signatures.c.clip_id))
@@ -42,13 +39,19 @@ class Known(NamedTuple):
     """How far the library has got with a clip."""
 
     id: int
+    fingerprint: Fingerprint
     path: Path
     model: str
     complete: bool
     camera: str | None
     lut: Path | None
+    lut_hash: str | None
     proxy: Path | None
     follows: Path | None
+
+
+def _stamp(row: Row) -> Stamp:
+    return Stamp(row.size, row.modified, row.changed)
 
 
 def clip_values(clip: Clip) -> dict[str, Any]:
@@ -109,30 +112,56 @@ class Clips:
         found = defaultdict(list)
         with self._database.reading() as connection:
             for row in connection.execute(_COPIES, {"ids": list(ids)}):
-                found[row.clip_id].append(FileState(row.path, row.size, row.modified))
+                found[row.clip_id].append(FileState(row.path, _stamp(row)))
         return found
 
-    def known(self, only: int | None = None) -> dict[str, Known]:
-        """By fingerprint."""
-        wanted = select(clips.c.fingerprint, *(clips.c[name] for name in Known._fields))
+    def known(self, only: int | None = None) -> dict[int, Known]:
+        wanted = select(*(clips.c[name] for name in Known._fields))
         with self._database.reading() as connection:
             rows = connection.execute(wanted if only is None else wanted.where(clips.c.id == only))
-            return {fingerprint: Known(*rest) for fingerprint, *rest in rows}
+            return {id_: Known(id_, Fingerprint.parse(fingerprint), *rest) for id_, fingerprint, *rest in rows}
 
-    def link(self, clip_id: int, file: FileState) -> bool:
-        """Notes that this file holds the clip. True if the clip has moved there; false if it is just another copy."""
+    def link(self, clip_id: int, file: FileState, *, alone: bool = False) -> Path | None:
+        """Notes that this file holds the clip; with `alone`, that no other does. Gives the old path if it has moved."""
         with self._database.writing() as connection:
-            home, size = connection.execute(_HOME, {"id": clip_id}).one()
-            moved = home != file.path and (size is None or not has_size(home, size))
-            if is_new := file not in self.copies([clip_id])[clip_id]:
-                # A clip that moves in is no later state of the one that was there, which may have moved on too.
-                self._vacate(connection, file.path, None if moved else clip_id)
-                connection.execute(insert(files), {"clip_id": clip_id, **vars(file)})
-            if moved:
-                connection.execute(update(clips).where(clips.c.id == clip_id).values(path=file.path))
-            if is_new or moved:
+            ours = clips.c.id == clip_id
+            home, copies = connection.execute(select(clips.c.path).where(ours)).scalar_one(), self.copies([clip_id])
+            moved = home != file.path and (alone or not any(c.path == home and c.is_present() for c in copies[clip_id]))
+            if alone or moved or file not in copies[clip_id]:
+                self.unlink_others(file, but=clip_id)
+                connection.execute(delete(unreadable).where(unreadable.c.path == file.path))
+                connection.execute(delete(files).where(files.c.clip_id == clip_id, (files.c.path == file.path) | alone))
+                connection.execute(insert(files), {"clip_id": clip_id, "path": file.path, **file.stamp._asdict()})
+                connection.execute(update(clips).where(ours).values(path=file.path if moved else home))
                 touch(connection, [clip_id])
-            return moved
+            return home if moved else None
+
+    def unlink_others(self, file: FileState, but: int | None = None) -> None:
+        """This file is none of the other clips that have been at its path, though its size and date may say so.
+
+        Those clips stay, and so does what tells them when their card is back.
+        """
+        with self._database.writing() as connection:
+            for row in connection.execute(select(files).where(files.c.path == file.path)).all():
+                if row.clip_id != but:
+                    if _stamp(row).change_to(file.stamp) is not Change.WRITTEN:
+                        connection.execute(delete(files).filter_by(path=row.path, clip_id=row.clip_id))
+                    touch(connection, [row.clip_id])
+
+    def drop_unfinished_copy(self, clip_id: int, file: FileState) -> None:
+        """Forgets what was imported of this recording while it was cut short, unless the editor has used that."""
+        with self._database.writing() as connection:
+            recorded = select(clips.c.recorded).where(clips.c.id == clip_id).scalar_subquery()
+            shorter = select(files.c.clip_id).where(files.c.path == file.path, files.c.size < file.stamp.size)
+            earlier = select(clips.c.id).where(clips.c.id.in_(shorter), clips.c.reason.is_not(None))
+            for id_, copies in self.copies(connection.scalars(earlier.where(clips.c.recorded == recorded))).items():
+                if len(copies) == 1:
+                    with suppress(AveError):
+                        self.forget([id_], with_work=False)
+
+    def set_fingerprint(self, clip_id: int, fingerprint: Fingerprint) -> None:
+        with self._database.writing() as connection:
+            connection.execute(update(clips).where(clips.c.id == clip_id).values(fingerprint=str(fingerprint)))
 
     def move_companions(self, clip_id: int, proxy: Path | None, follows: Path | None) -> None:
         """A proxy is only taken on in place of one that analysis has checked against the original."""
@@ -142,23 +171,6 @@ class Clips:
             connection.execute(ours.where(clips.c.proxy.is_not(None)).values(proxy=proxy))
             touch(connection, [clip_id])
 
-    def _vacate(self, connection: Connection, path: Path, newcomer: int | None) -> None:
-        """Whatever the library knew at this path is there no longer.
-
-        A clip that loses its last copy is dropped only if this was an earlier state of the same file, and nothing of
-        the editor's hangs on it. A clip from another card, mounted in the same place, is merely offline.
-        """
-        connection.execute(delete(unreadable).where(unreadable.c.path == path))
-        old = connection.scalar(delete(files).where(files.c.path == path).returning(files.c.clip_id))
-        if old is None or old == newcomer:
-            return
-        touch(connection, [old])
-        was, now = (connection.scalar(select(clips.c.recorded).where(clips.c.id == id_)) for id_ in (old, newcomer))
-        same_recording = newcomer is not None and was in (None, now)
-        in_use = any(connection.scalar(select(t.c.clip_id).where(t.c.clip_id == old)) for t in (files, timeline_items))
-        if same_recording and not in_use and not worked_on(connection, old):
-            connection.execute(delete(clips).where(clips.c.id == old))
-
     def unreadable(self) -> list[Unreadable]:
         with self._database.reading() as connection:
             rows = connection.execute(select(unreadable).order_by(unreadable.c.path))
@@ -166,8 +178,7 @@ class Clips:
 
     def add_unreadable(self, failure: Unreadable) -> None:
         with self._database.writing() as connection:
-            self._vacate(connection, failure.path, None)
-            connection.execute(insert(unreadable).values(**vars(failure)))
+            connection.execute(insert(unreadable).prefix_with("OR REPLACE").values(**vars(failure)))
 
     def forget_unreadable(self, paths: Iterable[Path]) -> None:
         with self._database.writing() as connection:

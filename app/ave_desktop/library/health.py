@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, NullPool, create_engine, func, select
 from sqlalchemy.exc import DBAPIError
 
-from ave_desktop.core.clip import FileState
 from ave_desktop.core.errors import AveError, DamagedError
+from ave_desktop.core.files import FileState, Stamp
 from ave_desktop.library.database import FILE_NAME, read_only_address
 from ave_desktop.library.schema import FORMAT_VERSION, clips, files, shots, unreadable
 
@@ -57,8 +57,10 @@ def _look_over(connection: Connection) -> Contents | None:
     if orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise DamagedError(f"a row of {orphan[0]} belongs to nothing in {orphan[2]}")
     copies = defaultdict(list)
-    for clip_id, *state in connection.execute(select(files.c.clip_id, files.c.path, files.c.size, files.c.modified)):
-        copies[clip_id].append(FileState(*state))
+    for clip_id, path, *stamp in connection.execute(
+        select(files.c.clip_id, files.c.path, files.c.size, files.c.modified)
+    ):
+        copies[clip_id].append(FileState(path, Stamp(*stamp)))
     rows = connection.execute(select(clips.c.id, clips.c.path, clips.c.reason, clips.c.complete)).all()
     return Contents(
         found,

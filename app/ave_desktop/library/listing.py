@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ave_desktop.core.clip import Clip, FileState, printable
+from ave_desktop.core.clip import Clip, printable
+from ave_desktop.core.files import FileState
 from ave_desktop.core.shot import Group, GroupKind, Moment, Opening, Pick, Shot
 from ave_desktop.core.spelling import fold, spell_written
 from ave_desktop.core.vocabulary import ATTRIBUTES
@@ -80,15 +81,15 @@ class Files(NamedTuple):
     """Where a clip may be found. Paths are text, which is many times quicker to make than a Path."""
 
     home: str
-    copies: Sequence[tuple[str, int]]
-    """Each with its size. The home comes first, if it still holds the clip."""
+    copies: Sequence[tuple[str, int, int, int | None]]
+    """Each with its Stamp. The home comes first, if it still holds the clip."""
     proxy: str | None
     damaged: bool
 
     @classmethod
     def of(cls, clip: Clip, copies: Sequence[FileState]) -> Files:
-        sizes = [(str(copy.path), copy.size) for copy in sorted(copies, key=lambda copy: copy.path != clip.path)]
-        return cls(str(clip.path), sizes, str(clip.proxy) if clip.proxy else None, bool(clip.reason))
+        stamped = [(str(copy.path), *copy.stamp) for copy in sorted(copies, key=lambda copy: copy.path != clip.path)]
+        return cls(str(clip.path), stamped, str(clip.proxy) if clip.proxy else None, bool(clip.reason))
 
 
 class Listing(NamedTuple):
@@ -118,7 +119,7 @@ class Listing(NamedTuple):
         rows[:] = [_row(shot, numbers.get((shot.note, shot.keywords), 0)) for shot in shots]
         facts, files = clip_values(clip), Files.of(clip, copies)
         index, names = facts.pop("packed_index"), "\0".join(Names.of(clip.path))
-        has_copies = any(path != files.home for path, _ in files.copies)
+        has_copies = any(path != files.home for path, *_ in files.copies)
         rare = json.dumps(details) if any(details) else None
         packed = os.fsencode(json.dumps(files, ensure_ascii=False)), _pack_facts(facts)
         return cls(None, clip.id, _position(clip), names, has_copies, *packed, rare, index, rows.tobytes())

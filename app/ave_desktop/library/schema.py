@@ -4,7 +4,7 @@ from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Index, Integer,
 
 from ave_desktop.library.columns import FractionType, PathType, VectorType
 
-FORMAT_VERSION = "2"
+FORMAT_VERSION = "3"
 """The latest migration."""
 
 metadata = MetaData()
@@ -24,7 +24,7 @@ clips = Table(
     "clips",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("fingerprint", Text, nullable=False, unique=True),
+    Column("fingerprint", Text, nullable=False, unique=True),  # See core.files.Fingerprint.
     _required("samples_revision", Integer),  # Rises whenever its samples or their embeddings change.
     _required("model", Text),
     _required("complete", Boolean),
@@ -48,6 +48,7 @@ clips = Table(
     Column("proxy", PathType),
     Column("follows", PathType),
     Column("lut", PathType),  # The one that it was analysed through.
+    Column("lut_hash", Text),  # Of what that file held then.
     Column("reason", Text),  # Set if only part of it can be decoded.
     _required("packed_index", LargeBinary),
     Index("ix_clips_model", "model"),
@@ -56,13 +57,15 @@ clips = Table(
     sqlite_autoincrement=True,
 )
 
-files = Table(  # Every copy of a clip that an import has met.
+files = Table(  # Every copy of a clip that an import has met. Cards that mount in one place share paths.
     "files",
     metadata,
     Column("path", PathType, primary_key=True),
-    _part_of("clip", key=False),
+    _part_of("clip"),
     _required("size", Integer),
     _required("modified", Integer),
+    Column("changed", Integer),
+    Index("ix_files_clip_id", "clip_id"),
 )
 
 unreadable = Table(
@@ -198,6 +201,7 @@ timeline_items = Table(
     Column("clip_id", Integer, ForeignKey("clips.id"), index=True),  # None for a gap.
     _required("start_frame", Integer),
     _required("end_frame", Integer),
+    Column("suggested", Boolean, nullable=False, server_default="0"),  # The program chose it, so it is no lesson.
 )
 
 # The rest is worked out from the tables above.

@@ -26,7 +26,10 @@ class Timelines:
             own = select(timeline_items).where(timeline_items.c.timeline_id == head.id)
             rows = connection.execute(own.order_by(timeline_items.c.position)).all()
             clips = find_clips({row.clip_id for row in rows if row.clip_id})
-        items = (Excerpt(clips[r.clip_id], r.start_frame, r.end_frame) if r.clip_id else Gap(r.end_frame) for r in rows)
+        items = (
+            Excerpt(clips[r.clip_id], r.start_frame, r.end_frame, r.suggested) if r.clip_id else Gap(r.end_frame)
+            for r in rows
+        )
         return Timeline(name, head.rate, tuple(items))
 
     def save(self, timeline: Timeline) -> None:
@@ -47,5 +50,5 @@ class Timelines:
 
 def _values(item: Item) -> dict[str, int | None]:
     if isinstance(item, Gap):
-        return {"clip_id": None, "start_frame": 0, "end_frame": item.frames}
-    return {"clip_id": item.clip.id, "start_frame": item.start_frame, "end_frame": item.end_frame}
+        return {"clip_id": None, "start_frame": 0, "end_frame": item.frames, "suggested": False}
+    return {"clip_id": item.clip.id} | {name: getattr(item, name) for name in ("start_frame", "end_frame", "suggested")}

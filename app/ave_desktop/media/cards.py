@@ -17,28 +17,30 @@ class Source(NamedTuple):
     path: Path
     proxy: Path | None = None
     follows: Path | None = None
+    original: Path | None = None
+    """The file that this is a proxy of, by its name. Only its picture can confirm that."""
 
 
 def sort_out(sizes: Mapping[Path, int]) -> list[Source]:
-    """The originals among these files, each with its proxy and the chapter before it."""
-    paths = [path for path in sizes if not _is_thumbnail(path)]
+    """The originals among these files, each with its proxy and the chapter before it; and then the proxies."""
     videos = {
-        _key(path.parent, path.stem): path for path in paths if path.suffix.lower() in VIDEO_ENDINGS - _PROXY_ENDINGS
+        _key(path.parent, path.stem): path for path in sizes if path.suffix.lower() in VIDEO_ENDINGS - _PROXY_ENDINGS
     }
     proxies: dict[Path, Path] = {}
-    for path in paths:
+    for path in sizes:
         original = next((videos[key] for key in _possible_originals(path) if key in videos), None)
         if original and path.suffix.lower() in VIDEO_ENDINGS:
             proxies[path] = original
     proxy_of = {original: proxy for proxy, original in proxies.items()}
-    return [Source(p, proxy_of.get(p), _chapter_before(p, videos, sizes)) for p in paths if p not in proxies]
+    originals = [Source(p, proxy_of.get(p), _chapter_before(p, videos, sizes)) for p in sizes if p not in proxies]
+    return [*originals, *(Source(proxy, original=original) for proxy, original in proxies.items())]
 
 
 def _key(folder: Path, stem: str) -> str:
     return f"{folder.as_posix()}/{stem}".casefold()
 
 
-def _is_thumbnail(path: Path) -> bool:
+def is_thumbnail(path: Path) -> bool:
     return path.suffix.lower() in STILL_ENDINGS and bool(_THUMBNAIL_FOLDER.search(path.parent.as_posix().casefold()))
 
 

@@ -1,9 +1,10 @@
 """Opens footage for reading, and says in an editor's words why it won't open."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 
 import av
@@ -12,11 +13,13 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from ave_desktop.core.errors import DamagedError, UnsupportedError
-from ave_desktop.media.formats import DEMUXERS, RAW_REASONS, STILL_ENDINGS
+from ave_desktop.core.frame_index import STANDARD_RATES
+from ave_desktop.core.sequence import PictureSequence
+from ave_desktop.media.formats import DEMUXERS, RAW_REASONS, STILL_ENDINGS, require_length, require_size
+from ave_desktop.media.heif import as_tiff, is_heif
 
-MAX_PIXELS = 200_000_000
-_BLOCKS_VANISH = 800
-"""From this width on, the edges of a codec's blocks are lost in shrinking, so smoothing them is wasted time."""
+SEQUENCE_RATE = Fraction(24)
+"""Of numbered pictures that state none."""
 _OPTIONS = {"protocol_whitelist": "file", "format_whitelist": DEMUXERS, "pattern_type": "none"}
 _QUICKTIME_ENDINGS = {".mov", ".mp4", ".m4v", ".lrv", ".lrf", ".insv"}
 _TRUST_THE_HEADER = {"codec_whitelist": "none", "probesize": "32"}
@@ -53,19 +56,49 @@ def open_footage(path: Path, *, probed: bool = False, hardware: str | None = Non
     if reason := RAW_REASONS.get(path.suffix.lower()):
         raise UnsupportedError(reason)
     with explained():
+        if sequence := PictureSequence.named(path):
+            return _open_sequence(sequence)
         if not path.stat().st_size:
             raise DamagedError("The file is empty.")
+        if is_heif(path):
+            return av.open(as_tiff(path), "r", "tiff_pipe")
         if probed and path.suffix.lower() in _QUICKTIME_ENDINGS | STILL_ENDINGS:
-            container = _open(path, _OPTIONS | _TRUST_THE_HEADER, hardware)
-            if is_quicktime(container) or container.format.name.endswith(("image2", "_pipe")):
+            container = open_file(path, _TRUST_THE_HEADER, hardware)
+            if is_quicktime(container) or is_picture_file(container):
                 return container
             container.close()
-        return _open(path, _OPTIONS, hardware)
+        return open_file(path, {}, hardware)
 
 
-def _open(path: Path, options: dict[str, str], hardware: str | None) -> InputContainer:
+def open_file(path: Path, options: dict[str, str], hardware: str | None = None) -> InputContainer:
+    """As FFmpeg reads it."""
     accelerator = HWAccel(hardware) if hardware else None
-    return av.open(f"file:{path}", "r", container_options=dict(options), hwaccel=accelerator)
+    return av.open(f"file:{path}", "r", container_options=_OPTIONS | options, hwaccel=accelerator)
+
+
+def _open_sequence(sequence: PictureSequence) -> InputContainer:
+    stem, first = str(sequence.folder / f"{sequence.prefix}#")[:-1].replace("%", "%%"), sequence.file(0)
+    rate = _stated_rate(first, first.stat().st_ctime_ns) or SEQUENCE_RATE
+    options = {"pattern_type": "sequence", "start_number": str(sequence.numbers[0]), "framerate": str(rate)}
+    return av.open(
+        f"file:{stem}%0{sequence.digits}d{sequence.suffix}", "r", "image2", container_options=_OPTIONS | options
+    )
+
+
+@lru_cache(maxsize=16)
+def _stated_rate(picture: Path, _changed: int) -> Fraction | None:
+    """DPX and EXR can hold a rate. A decoder that is fed by a container reports the container's instead."""
+    if (codec := picture.suffix.lower()[1:]) not in ("dpx", "exr"):
+        return None
+    decoder = av.CodecContext.create(codec, "r")
+    assert isinstance(decoder, av.VideoCodecContext)
+    decoder.decode(av.Packet(picture.read_bytes()))
+    return next((rate for rate in STANDARD_RATES if abs(exact(decoder.framerate) / rate - 1) < 0.0004), None)
+
+
+def is_picture_file(container: InputContainer) -> bool:
+    """Or a sequence of them."""
+    return container.format.name.endswith(("image2", "_pipe"))
 
 
 def is_quicktime(container: InputContainer) -> bool:
@@ -78,23 +111,31 @@ def picture_streams(container: InputContainer) -> list[av.VideoStream]:
     return [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
 
 
-def picture_stream(container: InputContainer, threads: int = 1, *, rough: bool = False) -> av.VideoStream:
-    """The main picture, not a thumbnail. `rough` is for frames that are only looked at very small."""
+def picture_stream(container: InputContainer) -> av.VideoStream:
+    """The main picture, not a thumbnail."""
     streams = picture_streams(container)
     if not streams:
         raise DamagedError("The file has neither picture nor sound.")
-    if container.metadata.get("major_brand") in ("heic", "heix", "mif1", "avif") and len(streams) > 2:
-        raise UnsupportedError("A tiled HEIF picture can't be read. Export it as JPEG, and import that.")
     stream = max(streams, key=lambda s: s.cctx.width * s.cctx.height if s.cctx else -1)
     if stream.cctx is None or stream.cctx.name == "prores_raw":
         raise UnsupportedError(
             "The picture is camera RAW or another format that can't be decoded here. "
             "Make ProRes or H.264 copies with the camera maker's software, and import those."
         )
-    if stream.cctx.width * stream.cctx.height > MAX_PIXELS:
-        raise UnsupportedError(f"The picture is larger than {MAX_PIXELS // 10**6} megapixels.")
-    stream.cctx.thread_type = "AUTO"
-    stream.cctx.thread_count = threads
-    if rough and stream.cctx.width >= _BLOCKS_VANISH:
-        stream.cctx.options = {"skip_loop_filter": "all"}
+    require_size(stream.cctx.width, stream.cctx.height)
+    require_length(len(stream.index_entries))
     return stream
+
+
+def packets_of(
+    container: InputContainer, streams: Sequence[av.stream.Stream], errors: list[av.FFmpegError]
+) -> Iterator[av.Packet]:
+    """As far as the file can be read, and last an empty packet, which drains a decoder."""
+    try:
+        yield from container.demux(*streams)
+    except av.FFmpegError as error:
+        errors.append(error)
+        for stream in streams:
+            last: av.Packet = av.Packet()
+            last.stream = stream
+            yield last

@@ -7,51 +7,16 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from ave_desktop.core.errors import DamagedError, UnsupportedError
+from ave_desktop.core.errors import DamagedError
 from ave_desktop.core.frame_index import FrameIndex
 from ave_desktop.media.container import exact, is_quicktime
+from ave_desktop.media.decoder import NO_FRAME, Decoder
+from ave_desktop.media.formats import MAX_FRAMES, require_length
 
-MAX_FRAMES = 5_000_000
 _FINE_CLOCK = 16
 """Ticks to a frame."""
 _LONGEST_PAUSE = 3600
 """Seconds. A longer step between two frames is a clock that jumped."""
-_NO_FRAME = "No frame of the file can be decoded."
-
-
-def packets_of(
-    container: InputContainer, stream: av.stream.Stream, errors: list[av.FFmpegError]
-) -> Iterator[av.Packet]:
-    """As far as the file can be read, and last an empty packet, which drains a decoder."""
-    try:
-        yield from container.demux(stream)
-    except av.FFmpegError as error:
-        errors.append(error)
-        last: av.Packet = av.Packet()
-        last.stream = stream
-        yield last
-
-
-def decode(stream: av.VideoStream, packet: av.Packet | None, errors: list[av.FFmpegError]) -> list[av.VideoFrame]:
-    """A packet that won't decode costs only its own frames."""
-    try:
-        return stream.decode(packet)
-    except av.FFmpegError as error:
-        errors.append(error)
-        return []
-
-
-def next_frame(container: InputContainer, stream: av.VideoStream) -> av.VideoFrame:
-    """The first that decodes. The stream is of no more use afterwards."""
-    for packet in packets_of(container, stream, []):
-        frames = decode(stream, packet, [])
-        # A decoder holds a frame back until it has seen the next few. Only in QuickTime is a packet a whole frame.
-        if not frames and packet.is_keyframe and not packet.is_discard and is_quicktime(container):
-            frames = decode(stream, None, [])
-            stream.cctx.flush_buffers()
-        if frames:
-            return frames[0]
-    raise DamagedError(_NO_FRAME)
 
 
 def shortfall(container: InputContainer, stream: av.VideoStream, packets: int) -> bool:
@@ -68,38 +33,37 @@ def is_untimed(container: InputContainer, stream: av.VideoStream) -> bool:
 class Playthrough:
     """Iterate for every frame with its time in seconds. Afterwards `index` and `damage` tell what the file holds."""
 
-    def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
-        self._container, self._stream = container, stream
+    def __init__(self, decoder: Decoder) -> None:
+        self._decoder, stream = decoder, decoder.stream
         self._time_base = exact(stream.time_base, Fraction(1, 25))
         self._usual_step = max(round(1 / (exact(stream.guessed_rate, 25) * self._time_base)), 1)
         self._stamps: list[int] = []
         self._keys: list[int] = []
         self._seekable = True
-        self._untimed = is_untimed(container, stream)
+        self._untimed = is_untimed(decoder.container, stream)
         self._last_step = self._usual_step
         self.damage: str | None = None
 
     def __iter__(self) -> Iterator[tuple[float, av.VideoFrame]]:
-        errors: list[av.FFmpegError] = []
+        decoder, errors = self._decoder, self._decoder.errors
         packets, shift, tick = 0, 0, float(self._time_base)
-        for packet in packets_of(self._container, self._stream, errors):
+        for packet in decoder.packets():
             packets += bool(packet.size)
-            for frame in decode(self._stream, packet, errors):
+            for frame in decoder.decode(packet):
                 if not self._stamps:
                     errors.clear()  # A recording may begin in the middle of a group of pictures.
                 shift = self._place(frame, shift)
                 yield (self._stamps[-1] - self._stamps[0]) * tick, frame
         if not self._stamps:
-            raise DamagedError(_NO_FRAME)
-        if shortfall(self._container, self._stream, packets):
+            raise DamagedError(NO_FRAME)
+        if shortfall(decoder.container, decoder.stream, packets):
             self.damage = f"The file is cut short. Its first {len(self._stamps):,} frames are usable."
         elif errors:
             self.damage = f"Parts of the file are corrupt. {len(self._stamps):,} frames could be decoded."
 
     def _place(self, frame: av.VideoFrame, shift: int) -> int:
         """Notes the frame's time. Where the file's clock stalls or jumps, ours runs on; returns the shift."""
-        if len(self._stamps) >= MAX_FRAMES:
-            raise UnsupportedError(f"The file is longer than {MAX_FRAMES:,} frames.")
+        require_length(len(self._stamps) + 1)
         stated = None if self._untimed else frame.pts
         previous = self._stamps[-1] if self._stamps else (stated or 0) - self._usual_step
         stamp = previous if stated is None else stated + shift

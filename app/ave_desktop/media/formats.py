@@ -1,7 +1,12 @@
-"""Which files are footage, by their endings."""
+"""Which files are footage, by their endings, and how large they may be."""
+
+from ave_desktop.core.errors import UnsupportedError
+
+MAX_PIXELS = 200_000_000
+MAX_FRAMES = 5_000_000
 
 _VIDEO = "3gp asf avi dv flv gif insv lrf lrv m2t m2ts m2v m4v mkv mod mov mp4 mpeg mpg mts mxf ogv tod ts vob webm wmv"
-_STILL = "avif bmp dpx exr heic heif jpeg jpg png tga tif tiff webp"
+_STILL = "avif bmp dpx exr heic heif hif jpeg jpg png tga tif tiff webp"
 VIDEO_ENDINGS = frozenset(f".{ending}" for ending in _VIDEO.split())
 STILL_ENDINGS = frozenset(f".{ending}" for ending in _STILL.split())
 
@@ -29,3 +34,13 @@ DEMUXERS = (
     "bmp_pipe,dpx_pipe,exr_pipe,jpeg_pipe,png_pipe,tiff_pipe,webp_pipe"
 )
 """FFmpeg also reads playlists, which name other files and addresses. A file is only ever read as one of these."""
+
+
+def require_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise UnsupportedError(f"The picture is larger than {MAX_PIXELS // 10**6} megapixels.")
+
+
+def require_length(frames: float) -> None:
+    if frames > MAX_FRAMES:
+        raise UnsupportedError(f"The file is longer than {MAX_FRAMES:,} frames.")

@@ -1,7 +1,10 @@
 """Applies a .cube look-up table, as used to view log footage."""
 
+import re
+from array import array
 from dataclasses import dataclass
 from functools import lru_cache
+from io import StringIO
 from pathlib import Path
 
 import cv2
@@ -9,9 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ave_desktop.core.errors import AveError
+from ave_desktop.core.files import Stamp
+from ave_desktop.core.text import read_text
 
 MAX_SIDE = 129
 MAX_BYTES = 100_000_000
+MAX_LINES = 2_500_000
+_LONGEST_LINE = 1000
+_SETTINGS = ("LUT_1D_", "LUT_3D_", "DOMAIN_")
+_KEYWORD = re.compile(r"(?!(NAN|INF|INFINITY)$)[A-Z][A-Z0-9_]*(\W.*)?")
+"""Makers add their own, such as BMD_TITLE. None of those changes the table."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,35 +51,41 @@ class Lut:
 
 
 def read_lut(path: Path) -> Lut:
+    """The same object for as long as the file is unchanged."""
     try:
-        stat = path.stat()
-        if stat.st_size > MAX_BYTES:
+        stamp = Stamp.of(path)
+        if not path.is_file():
+            raise ValueError("it is a folder or a device")
+        if stamp.size > MAX_BYTES:
             raise ValueError(f"it is larger than {MAX_BYTES // 10**6} MB")
-        return _read(path, stat.st_mtime_ns)
+        return _read(path, stamp)
     except OSError as error:
         raise AveError(f"The LUT {path} can't be read: {error.strerror}.") from error
-    except ValueError as error:
-        raise AveError(f"{path} is not a usable .cube LUT: {error}.") from error
+    except (ValueError, AveError) as error:
+        raise AveError(f"{path} is not a usable .cube LUT: {str(error).rstrip('.')}.") from error
 
 
 @lru_cache(maxsize=8)
-def _read(path: Path, _modified: int) -> Lut:
+def _read(path: Path, _stamp: Stamp) -> Lut:
     settings: dict[str, list[float]] = {}
-    rows = []
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig", errors="replace").splitlines(), 1):
-        words = line.partition("#")[0].upper().split()
+    rows = array("f")
+    for number, line in enumerate(StringIO(read_text(path, MAX_LINES), newline=None), 1):
+        words = line[:_LONGEST_LINE].partition("#")[0].upper().split()
         try:
-            if words and words[0].startswith(("LUT_", "DOMAIN_")):
+            if words and words[0].startswith(_SETTINGS):
                 settings[words[0]] = [float(word) for word in words[1:]]
-            elif words and words[0] != "TITLE":
+                if not all(abs(value) < 1e9 for value in settings[words[0]]):
+                    raise ValueError
+            elif words and not _KEYWORD.fullmatch(words[0]):
                 red, green, blue = map(float, words)
-                rows.append((red, green, blue))
+                rows.extend((red, green, blue))
         except ValueError:
-            raise ValueError(f"line {number} should be three numbers in UTF-8 text, not {line[:40]!r}") from None
-    points, side = (int(min((settings.get(f"LUT_{n}D_SIZE") or [0])[0], 2**31)) for n in (1, 3))
+            wanted = "finite numbers after its keyword" if words[0].startswith(_SETTINGS) else "three numbers"
+            raise ValueError(f"line {number} should have {wanted}, and is {line.strip()[:40]!r}") from None
+    points, side = (int((settings.get(f"LUT_{n}D_SIZE") or [0])[0]) for n in (1, 3))
     if not (points or side) or not (side == 0 or 2 <= side <= MAX_SIDE) or not (points == 0 or points >= 2):
         raise ValueError(f"it needs a LUT_3D_SIZE from 2 to {MAX_SIDE}, or a LUT_1D_SIZE")
-    table = np.array(rows, np.float32)
+    table = np.array(rows, np.float32).reshape(-1, 3)
     if len(table) != points + side**3 or not np.isfinite(table).all():
         raise ValueError(f"its size calls for {points + side**3:,} rows of finite numbers, and it has {len(table):,}")
 

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from ave_desktop.core.errors import DamagedError
 from ave_desktop.core.frame_index import FrameIndex
-from ave_desktop.media.container import explained, is_quicktime, open_footage, picture_stream
-from ave_desktop.media.decoding import decode
+from ave_desktop.media.container import explained, is_picture_file, is_quicktime, open_footage
+from ave_desktop.media.decoder import Decoder
 
 TOP_DOWN_CODECS = ("h264", "hevc", "mpeg2video")
 PACKET_SHARE, LEAST_BYTES = 0.13, 1500
@@ -61,20 +61,22 @@ def _partial_frames(
     whole, first = set(index.stamps[list(keys)].tolist()), int(index.stamps[keys[0]])
     with open_footage(path, probed=True) as container, explained():
         # With threads, what is left in the undrawn part of a picture would depend on their timing.
-        stream = picture_stream(container, threads if index.all_keys else 1, rough=True)
-        codec = stream.cctx
+        decoder = Decoder(container, threads if index.all_keys else 1, rough=True)
+        codec = decoder.codec
         codec.options = {**codec.options, "ec": "0"}  # Don't paint over what is missing.
         codec.skip_frame = "DEFAULT" if index.all_keys else "NONREF"
         has_lengths = codec.name != "mpeg2video" and (codec.extradata or b"")[:1] == b"\1"
         if keys[0]:
-            container.seek(first - (0 if is_quicktime(container) else int(_RUN_UP / index.time_base)), stream=stream)
-        for packet in dropwhile(lambda packet: keys[0] and packet.pts != first, container.demux(stream)):
+            decoder.seek(
+                first - (0 if is_quicktime(container) or is_picture_file(container) else int(_RUN_UP / index.time_base))
+            )
+        for packet in dropwhile(lambda packet: keys[0] and packet.pts != first, container.demux(decoder.stream)):
             if packet.size and packet.pts not in whole:
                 if packet.is_keyframe:
                     continue
                 start: av.Packet = av.Packet(_start_of(memoryview(packet), has_lengths))
                 start.pts, start.dts, packet = packet.pts, packet.dts, start
-            for frame in decode(stream, packet, []):
+            for frame in decoder.decode(packet):
                 number = int(index.stamps.searchsorted(frame.pts or 0))
                 if number < len(index) and index.stamps[number] == frame.pts:
                     yield number, frame

@@ -1,6 +1,6 @@
 """The facts of a file that its headers and its first frame give."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from av.container import InputContainer
 
-from ave_desktop.core.clip import Clip, Status
-from ave_desktop.core.frame_index import FrameIndex
-from ave_desktop.core.timecode import Timecode
-from ave_desktop.media.container import exact, open_footage, picture_stream, picture_streams
-from ave_desktop.media.decoding import next_frame, packets_of
+from ave_desktop.core.clip import Clip, Status, printable
+from ave_desktop.core.frame_index import LONGEST_TAIL, FrameIndex
+from ave_desktop.media.container import exact, open_footage, packets_of, picture_streams
+from ave_desktop.media.decoder import Decoder
 from ave_desktop.media.pictures import displayed_size, orientation
+from ave_desktop.media.timecodes import StatedTimecode, stated_timecodes
 
 STILL_RATE = Fraction(25)
 
@@ -30,18 +30,22 @@ class Probe:
     claimed_rate: Fraction | None
     claimed_seconds: float
     """Good for a progress bar and nothing else."""
-    timecode: str | None
+    timecodes: Sequence[StatedTimecode]
     facts: Mapping[str, Any]
     frame_bytes: int
     """Of one decoded frame."""
+    sound_end: Fraction | None = None
+    """On the file's own clock. Only reading the file through tells it."""
 
     def clip(self, index: FrameIndex, damage: str | None = None) -> Clip:
-        """The clip, once its frames are known."""
-        still = len(index) == 1
-        rate = STILL_RATE if still else index.rate(self.claimed_rate)
-        timecode = None
-        with suppress(ValueError):
-            timecode = str(Timecode.parse(self.timecode or "", rate))
+        """The clip, once its frames are known. As in a player, the last one stays until the sound has ended."""
+        sound_end = self.sound_end or index.end
+        held = not damage and sound_end - index.end > LONGEST_TAIL
+        still = len(index) == 1 and not held
+        rate = STILL_RATE if len(index) == 1 else index.rate(self.claimed_rate)
+        if held:
+            index = index.ending_at(sound_end)
+        stated = next((stated for stated in self.timecodes if stated.at(rate)), None)
         return Clip(
             path=self.path,
             width=self.width,
@@ -50,8 +54,9 @@ class Probe:
             frames=len(index),
             packed_index=index.pack(),
             still=still,
-            variable_rate=not index.keeps(rate),
-            timecode=timecode,
+            variable_rate=not still and not index.keeps(rate),
+            timecode=str(stated.at(rate)) if stated else None,
+            timecode_in_rtmd=bool(stated and stated.in_rtmd),
             status=Status.DAMAGED if damage else Status.READY,
             reason=damage,
             **self.facts,
@@ -64,7 +69,7 @@ def probe_sound(path: Path) -> Clip | None:
         tracks = [track for track in container.streams.audio if track.cctx]
         if picture_streams(container) or not tracks:
             return None
-        packets = packets_of(container, tracks[0], [])
+        packets = packets_of(container, tracks[:1], [])
         tick = exact(tracks[0].time_base)
         times = [(packet.pts * tick, (packet.duration or 0) * tick) for packet in packets if packet.pts is not None]
         facts = _sound_facts(container)
@@ -86,17 +91,14 @@ def _sound_facts(container: InputContainer) -> dict[str, Any]:
 
 def probe(path: Path) -> Probe:
     with open_footage(path) as container:
-        stream = picture_stream(container)
-        frame, aspect = next_frame(container, stream), exact(stream.sample_aspect_ratio, 1)
-        turns, _ = orientation(frame)
+        decoder = Decoder(container)
+        stream, frame = decoder.stream, decoder.next_frame()
+        aspect, (turns, _) = decoder.pixel_aspect(frame), orientation(frame)
         width, height = displayed_size(frame, aspect, turns)
-        tags: dict[str, str] = {}
-        for source in (frame, stream, container):
-            with suppress(UnicodeDecodeError):  # Old EXIF has text in any encoding, and none of it is essential.
-                tags |= {key.lower(): text for key, text in source.metadata.items()}
-        timecode, in_rtmd = _timecode(container, stream.metadata)
+        tags = {
+            key.lower(): printable(text) for own in (frame, stream, container) for key, text in own.metadata.items()
+        }
         facts = {
-            "timecode_in_rtmd": in_rtmd,
             "recorded": _recorded(tags),
             "camera": next((tags[key].strip() for key in _CAMERA_TAGS if tags.get(key, "").strip()), None),
             "codec": stream.cctx.codec.canonical_name,
@@ -105,22 +107,13 @@ def probe(path: Path) -> Probe:
             "interlaced": bool(frame.interlaced_frame),
             **_sound_facts(container),
         }
-        rate = exact(stream.guessed_rate) or None
-        frame_bytes = sum(plane.buffer_size for plane in frame.planes)
-        return Probe(path, width, height, rate, (container.duration or 0) / 1e6, timecode, facts, frame_bytes)
+        rate, frame_bytes = exact(stream.guessed_rate) or None, sum(plane.buffer_size for plane in frame.planes)
+        timecodes = stated_timecodes(path, container, frame, rate or STILL_RATE)
+        return Probe(path, width, height, rate, (container.duration or 0) / 1e6, timecodes, facts, frame_bytes)
 
 
 _CAMERA_TAGS = ("com.apple.quicktime.model", "com.android.model", "model", "product_name")
 _TIME_TAGS = ("com.apple.quicktime.creationdate", "creation_time", "modification_date", "exififd/datetimeoriginal")
-
-
-def _timecode(container: InputContainer, own: Mapping[str, str]) -> tuple[str | None, bool]:
-    if timecode := own.get("timecode") or container.metadata.get("timecode") or container.metadata.get("TIMECODE"):
-        return timecode, False
-    for track in container.streams:
-        if timecode := track.metadata.get("timecode"):
-            return timecode, "timed metadata" in track.metadata.get("handler_name", "").lower()
-    return None, False
 
 
 def _recorded(tags: Mapping[str, str]) -> float | None:

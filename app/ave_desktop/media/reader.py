@@ -8,8 +8,9 @@ import av
 
 from ave_desktop.core.errors import DamagedError
 from ave_desktop.core.frame_index import FrameIndex
-from ave_desktop.media.container import explained, open_footage, picture_stream
-from ave_desktop.media.decoding import decode, packets_of
+from ave_desktop.media.container import explained, open_footage
+from ave_desktop.media.decoder import Decoder
+from ave_desktop.media.pictures import Developer, Picture
 
 
 class FrameReader:
@@ -19,7 +20,6 @@ class FrameReader:
         self, path: Path, index: FrameIndex, threads: int = 1, *, rough: bool = False, hardware: str | None = None
     ) -> None:
         self._path, self._index, self._threads, self._rough, self._hardware = path, index, threads, rough, hardware
-        self._errors: list[av.FFmpegError] = []
         self._frames: Generator[tuple[int, av.VideoFrame]]
         self._last: tuple[int, av.VideoFrame] | None
         self._open()
@@ -34,7 +34,7 @@ class FrameReader:
         """The decoder's frames are freed now, and not when Python next looks for cycles."""
         self._frames.close()
         self._last = None
-        self._container.close()
+        self._decoder.container.close()
 
     def frame(self, number: int) -> av.VideoFrame:
         if self._last and self._last[0] == number:
@@ -47,7 +47,7 @@ class FrameReader:
             # Transport streams seek by guesswork, so try ever earlier places, and last the very start.
             for back in (0, 1, 4, 16) if len(self._index.keys) and key else ():
                 start = int(self._index.stamps[key]) - int(back / self._index.time_base)
-                self._container.seek(start, stream=self._stream)
+                self._decoder.seek(start)
                 self._frames = self._decode()
                 if frame := self._run_to(number):
                     return frame
@@ -61,17 +61,23 @@ class FrameReader:
     def frames(self, start: int, end: int) -> Iterator[av.VideoFrame]:
         """Raises DamagedError unless each of them is where the index has it, and decodes without a fault."""
         yield self.frame(start)
-        self._errors.clear()
+        self._decoder.errors.clear()
         with explained():
             for number in range(start + 1, end):
                 frame = self._run_to(number)
-                if frame is None or self._errors:
+                if frame is None or self._decoder.errors:
                     raise DamagedError(f"Frame {number} of {self._path.name} can't be decoded.")
                 yield frame
 
+    def picture(self, number: int, developer: Developer, size: tuple[int, int]) -> Picture:
+        """Fitted on black, where the file changes its shape."""
+        frame = self.frame(number)
+        with explained():
+            return developer.picture(frame, size, self._decoder.pixel_aspect(frame))
+
     def _open(self) -> None:
-        self._container = open_footage(self._path, probed=True, hardware=self._hardware)
-        self._stream = picture_stream(self._container, self._threads, rough=self._rough)
+        container = open_footage(self._path, probed=True, hardware=self._hardware)
+        self._decoder = Decoder(container, self._threads, rough=self._rough)
         self._frames = self._decode()
         self._last, self._wanted = None, 0
 
@@ -86,11 +92,11 @@ class FrameReader:
         """Frames with their numbers: by timestamp, or by counting from the start where timestamps are no guide."""
         stamps, by_stamp, count = self._index.stamps, bool(len(self._index.keys)), 0
         previous = None
-        for packet in packets_of(self._container, self._stream, self._errors):
+        for packet in self._decoder.packets():
             # On the way to a frame, those that no other frame is built on need no decoding.
             passing = by_stamp and packet.pts is not None and packet.pts < self._wanted - 1 and self._can_skip
-            self._stream.cctx.skip_frame = "NONREF" if passing else "DEFAULT"
-            for frame in decode(self._stream, packet, self._errors):
+            self._decoder.codec.skip_frame = "NONREF" if passing else "DEFAULT"
+            for frame in self._decoder.decode(packet):
                 stamp = (frame.pts or 0) + (frame.pts == previous)
                 number = int(stamps.searchsorted(stamp)) if by_stamp else count
                 count, previous = count + 1, frame.pts
@@ -99,4 +105,4 @@ class FrameReader:
 
     @property
     def _can_skip(self) -> bool:
-        return self._stream.cctx.name in ("h264", "mpeg2video") and self._container.format.name != "avi"
+        return self._decoder.codec.name in ("h264", "mpeg2video") and self._decoder.container.format.name != "avi"

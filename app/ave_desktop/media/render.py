@@ -10,8 +10,8 @@ from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from ave_desktop.core.errors import AveError
 from ave_desktop.media.container import open_footage
-from ave_desktop.media.pictures import Picture
-from ave_desktop.media.sound import Samples
+from ave_desktop.media.mixing import Samples
+from ave_desktop.media.pictures import Picture, on_black
 
 SAMPLE_RATE = 48_000
 CHANNELS = 2
@@ -42,23 +42,12 @@ def render(path: Path, size: tuple[int, int], rate: Fraction, frames: Iterable[t
             audio = container.add_stream("aac", SAMPLE_RATE, layout="stereo", bit_rate=256_000)
             converter, heard = VideoReformatter(), 0
             for number, (picture, sound) in enumerate(frames):
-                container.mux(video.encode(_video_frame(converter, _framed(picture, size), number, rate)))
+                container.mux(video.encode(_video_frame(converter, on_black(picture, size), number, rate)))
                 container.mux(audio.encode(_audio_frame(sound, heard)))
                 heard += len(sound)
             container.mux([*video.encode(None), *audio.encode(None)])
     except av.FFmpegError as error:
         raise AveError(f"The video could not be rendered: {error.strerror}.") from error
-
-
-def _framed(picture: Picture | None, size: tuple[int, int]) -> Picture:
-    width, height = size
-    if picture is not None and picture.shape[:2] == (height, width):
-        return picture
-    canvas = np.zeros((height, width, 3), np.uint8)
-    if picture is not None:
-        top, left = (height - picture.shape[0]) // 2, (width - picture.shape[1]) // 2
-        canvas[top : top + picture.shape[0], left : left + picture.shape[1]] = picture
-    return canvas
 
 
 def _video_frame(converter: VideoReformatter, picture: Picture, number: int, rate: Fraction) -> av.VideoFrame:

@@ -7,22 +7,21 @@ from typing import Self
 
 import av
 import numpy as np
-from numpy.typing import NDArray
 
 from ave_desktop.core.clip import Clip
-from ave_desktop.media.container import open_footage
+from ave_desktop.media.container import exact, open_footage
+from ave_desktop.media.mixing import Samples, limit, limiter_reach, mix
 
-Samples = NDArray[np.float32]
-"""(time, channel), from -1 to 1."""
-
-_RUN_UP = Fraction(1, 4)
+_RUN_UP = 0.25
 """Seconds decoded before the wanted range, since a decoder's first samples after a seek are wrong."""
+_MOST_APART = Fraction(3600)
+"""Seconds. A header that puts the sound further from the picture is wrong."""
 
 
 class SoundReader:
     def __init__(self, clip: Clip, rate: int, channels: int = 1) -> None:
         self._rate, self._channels, self._origin = rate, channels, clip.index.origin
-        self._path = clip.path
+        self._path, self._seconds = clip.path, clip.seconds(clip.frames)
         self._open()
 
     def _open(self) -> None:
@@ -35,48 +34,86 @@ class SoundReader:
     def __exit__(self, *_: object) -> None:
         self._container.close()
 
+    def extent(self) -> tuple[Fraction, Fraction]:
+        """In seconds from frame 0, as the header has it. Sound may begin before the picture, and outlast it."""
+        edges = [
+            (track.start_time + length) * exact(track.time_base) - self._origin
+            for track in self._tracks
+            if track.start_time is not None
+            for length in (0, track.duration or 0)
+        ]
+        first, last = min(edges, default=Fraction(0)), max(edges, default=Fraction(0))
+        return max(first, -_MOST_APART), min(last, self._seconds + _MOST_APART)
+
     def read(self, start: Fraction, count: int) -> Samples:
         """Exactly `count` samples from `start` seconds after frame 0; silence wherever the file has none."""
-        mix = np.zeros((count, self._channels), np.float32)
+        margin = limiter_reach(self._rate)
+        whole, layouts = count + 2 * margin, dict[tuple[int, tuple[str, ...]], Samples]()
         if self._tracks:
             with suppress(av.FFmpegError):
-                for place, block in self._blocks(self._origin + start, count):
-                    first, last = max(place, 0), min(place + len(block), count)
+                for layout, place, block in self._blocks(self._origin + start - Fraction(margin, self._rate), whole):
+                    first, last = max(place, 0), min(place + len(block), whole)
                     if first < last:
-                        mix[first:last] += block[first - place : last - place]
-        return mix.clip(-1, 1)
+                        if layout not in layouts:
+                            layouts[layout] = np.zeros((whole, block.shape[1]), np.float32)
+                        layouts[layout][first:last] = block[first - place : last - place]
+        if not layouts:
+            return np.zeros((count, self._channels), np.float32)
+        held = sorted(layouts)
+        channels, names = np.hstack([layouts[key] for key in held]), [name for _, own in held for name in own]
+        return limit(mix(channels, names, self._channels), self._rate)[margin:-margin]
 
-    def _blocks(self, start: Fraction, count: int) -> Iterator[tuple[int, Samples]]:
-        """Resampled sound of every track, each block with its place among the wanted samples."""
-        try:
-            self._container.seek(int((start - _RUN_UP) * av.time_base))
-        except av.FFmpegError:  # Some formats refuse a time before their first key frame, and some can't seek at all.
-            self._container.close()
-            self._open()
-        layout = "mono" if self._channels == 1 else "stereo"
-        resamplers = {track.index: av.AudioResampler("flt", layout, self._rate) for track in self._tracks}
-        places: dict[int, int] = {}
-        # In floats, which are exact to far less than a sample: fractions would take longer than the decoding.
-        ticks, begin = {track.index: float(track.time_base or 0) for track in self._tracks}, float(start)
-        run_up = float(start - _RUN_UP)
+    def _seek(self, start: Fraction) -> None:
+        """Formats seek by their picture, so sound from before its first frame is read from the file's start."""
+        if start > self._origin - _RUN_UP:
+            with suppress(av.FFmpegError):  # Some refuse a time before their first key frame, and some can't seek.
+                self._container.seek(int((start - _RUN_UP) * av.time_base))
+                return
+        self._container.close()
+        self._open()
+
+    def _blocks(self, start: Fraction, count: int) -> Iterator[tuple[tuple[int, tuple[str, ...]], int, Samples]]:
+        """Resampled sound of every track: its track and its channels' names, and its place among the wanted samples."""
+        self._seek(start)
+        tracks = {track.index: _Track(self._rate, float(track.time_base or 0), float(start)) for track in self._tracks}
         for packet in self._container.demux(*self._tracks):
-            track = packet.stream_index
-            if track not in resamplers:
-                continue
-            if packet.pts is not None and (packet.pts + (packet.duration or 0)) * ticks[track] < run_up:
+            if (track := tracks.get(packet.stream_index)) is None or track.is_early(packet):
                 continue
             with suppress(av.InvalidDataError, ValueError):
                 frames: list = packet.decode()
                 for frame in frames if packet.size else [*frames, None]:
-                    if frame is not None and frame.pts is not None:
-                        stated = round((frame.pts * ticks[track] - begin) * self._rate)
-                        if abs(stated - places.setdefault(track, stated)) > self._rate / 20:
-                            places[track] = stated
-                    for block in resamplers[track].resample(frame):
-                        values = np.frombuffer(block.planes[0], np.float32, block.samples * self._channels)
-                        yield places.setdefault(track, 0), values.reshape(-1, self._channels)
-                        places[track] += block.samples
-            if places.get(track, 0) >= count:
-                del resamplers[track]
-                if not resamplers:
+                    for place, block in track.resample(frame):
+                        yield (packet.stream_index, track.names), place, block
+            if (track.place or 0) >= count:
+                del tracks[packet.stream_index]
+                if not tracks:
                     return
+
+
+class _Track:
+    """Times are floats, which are exact to far less than a sample: fractions would take longer than the decoding."""
+
+    def __init__(self, rate: int, tick: float, start: float) -> None:
+        self._rate, self._tick, self._start = rate, tick, start
+        self._resampler: av.AudioResampler | None = None
+        self._form: tuple[str, str, int] | None = None
+        self.names: tuple[str, ...] = ()
+        self.place: int | None = None
+
+    def is_early(self, packet: av.Packet) -> bool:
+        return packet.pts is not None and (packet.pts + (packet.duration or 0)) * self._tick < self._start - _RUN_UP
+
+    def resample(self, frame: av.AudioFrame | None) -> Iterator[tuple[int, Samples]]:
+        """A broadcast may change its layout or its rate with any frame."""
+        if frame is not None:
+            if (form := (frame.layout.name, frame.format.name, frame.sample_rate)) != self._form:
+                self._form, self._resampler = form, av.AudioResampler("flt", frame.layout, self._rate)
+                self.names = tuple(channel.name for channel in frame.layout.channels)
+            if frame.pts is not None:
+                stated = round((frame.pts * self._tick - self._start) * self._rate)
+                if self.place is None or abs(stated - self.place) > self._rate / 20:
+                    self.place = stated
+        for block in self._resampler.resample(frame) if self._resampler else ():
+            values = np.frombuffer(block.planes[0], np.float32, block.samples * len(self.names))
+            yield self.place or 0, values.reshape(block.samples, -1)
+            self.place = (self.place or 0) + block.samples

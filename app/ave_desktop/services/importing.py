@@ -2,16 +2,16 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import cast
 
+from ave_desktop.core.analysis import AnalysedClip
 from ave_desktop.core.clip import printable
-from ave_desktop.core.errors import AveError, CancelledAgainError, CancelledError, HaltError
+from ave_desktop.core.errors import AveError, CancelledAgainError, CancelledError, HaltError, InternalError
 from ave_desktop.core.progress import Progress, Report, seconds_left, unreported
 from ave_desktop.library.library import Library
 from ave_desktop.media.cards import Source
@@ -35,10 +35,10 @@ def import_footage(
     cluster: str | None = None,
 ) -> ImportSummary:
     """A file that can't be read stops nothing else. What was finished before a stop is kept, and grouped."""
-    intake = Intake(library, reanalyze=reanalyze)
+    intake = Intake(library, report, reanalyze=reanalyze)
     try:
         with closing(_join(cluster, device) if cluster else Studio(device)) as analyst:
-            _Run(intake, analyst, intake.scan(paths, report)).finish(report)
+            _Run(intake, analyst, intake.scan(paths)).finish(report)
         report(Progress("Grouping setups and scenes", 1))
     except CancelledError, HaltError:
         group_new_shots(library, partial(_report_winding_up, report))
@@ -63,6 +63,17 @@ def _join(address: str, device: str) -> Analyst:
         return Cluster(address, device)
     except ModuleNotFoundError as error:
         raise AveError(missing_module(error, "Importing on a cluster", "cluster")) from error
+
+
+def _outcome(analysed: Future[AnalysedClip]) -> AnalysedClip | AveError:
+    try:
+        return analysed.result()
+    except HaltError:
+        raise
+    except AveError as error:
+        return error
+    except Exception as error:
+        return InternalError.of(error)
 
 
 class _Run:
@@ -98,9 +109,9 @@ class _Run:
     def _keep_finished(self, patience: float) -> None:
         wait([task.analysed for task in self._underway], patience, FIRST_COMPLETED)
         for task in [task for task in self._underway if task.analysed.done()]:
-            error = task.analysed.exception()
-            is_the_files = isinstance(error, AveError) and not isinstance(error, HaltError)
-            self._intake.keep(task.job, cast(AveError, error) if is_the_files else task.analysed.result())
+            again = self._intake.keep(task.job, _outcome(task.analysed))
+            self._waiting.extendleft(reversed(again))
+            self._total += sum(self._effort[source.path] for source in again)
             self._underway.remove(task)
             self._done += self._effort[task.job.file.path]
             self._dealt_with.append(task.job.file.path)

@@ -1,23 +1,30 @@
 """Decides what an import has to do about each file, and records what came of it."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ave_desktop.core.analysis import AnalysedClip
-from ave_desktop.core.clip import FileState, Status, Unreadable
+from ave_desktop.core.clip import Status, Unreadable
 from ave_desktop.core.errors import AveError, DamagedError, UnsupportedError
-from ave_desktop.core.progress import Progress, Report
+from ave_desktop.core.files import FileState, Stamp
+from ave_desktop.core.progress import Progress, Report, unreported
 from ave_desktop.core.words import counted
 from ave_desktop.library.clips import Known
 from ave_desktop.library.library import Library
-from ave_desktop.media.cards import Source, sort_out
-from ave_desktop.media.fingerprint import fingerprint
-from ave_desktop.media.scan import find_footage
-from ave_desktop.services.analysis.messages import Job
+from ave_desktop.media.cards import Source
+from ave_desktop.media.scan import NOT_FOOTAGE, THUMBNAIL, PassedOver, scan
+from ave_desktop.services.analysis.messages import Job, OnlyAProxyError
 from ave_desktop.services.analysis.tagging import tag_shots
 from ave_desktop.services.analysis.version import analysis_version
 from ave_desktop.services.generations import heads_of
+from ave_desktop.services.recognising import Identity, Recogniser
+from ave_desktop.services.viewing.luts import carry_luts, lut_hashes
+
+PROXY, UNUSABLE_PROXY = "a proxy", "a proxy that is not used, since its frames aren't the original's"
+_MOST_ENDINGS = 6
 
 
 @dataclass
@@ -29,6 +36,7 @@ class ImportSummary:
     copies: int = 0
     """Files that are identical to a clip that is still where it was."""
     failures: list[Unreadable] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
     unfinished: str | None = None
     """Why the pictures could not be tagged, if they couldn't."""
 
@@ -38,132 +46,178 @@ class ImportSummary:
         parts = [f"{count:,} {what}" for what, count in counts.items() if count]
         if self.analysed:
             parts.insert(0, f"{counted(self.analysed, 'clip')} analysed, {counted(self.shots, 'shot')}")
-        return ("; ".join(parts) or "No footage was found") + "."
+        return ("; ".join(parts) or "No footage was found") + "." + self._describe_passed_over()
+
+    def _describe_passed_over(self) -> str:
+        reasons = Counter(reason for _, reason in self.passed_over)
+        endings = Counter(path.suffix.lower() or path.name for path, why in self.passed_over if why == NOT_FOOTAGE)
+        commonest = ", ".join(ending for ending, _ in endings.most_common(_MOST_ENDINGS))
+        titles = {
+            PROXY: "as proxies",
+            UNUSABLE_PROXY: "as proxies whose frames don't match",
+            THUMBNAIL: "as card thumbnails",
+            NOT_FOOTAGE: f"as not video or pictures ({commonest})",
+        }
+        parts = [f"{reasons[reason]:,} {title}" for reason, title in titles.items() if reasons[reason]]
+        return f" Passed over: {'; '.join(parts)}." if parts else ""
 
 
 class Intake:
-    def __init__(self, library: Library, *, reanalyze: bool) -> None:
-        self._library, self._reanalyze = library, reanalyze
+    def __init__(self, library: Library, report: Report = unreported, *, reanalyze: bool) -> None:
+        self._library, self._report, self._reanalyze = library, report, reanalyze
         self.summary = ImportSummary()
-        with library.reading():
-            self._luts = library.settings.luts()
-            self._known = library.clips.known()
-            prints = {known.id: print_ for print_, known in self._known.items()}
-            self._seen_before = {file: prints[id_] for id_, own in library.clips.copies(prints).items() for file in own}
-        self._paths = {file.path for file in self._seen_before}
-        self._twins: dict[str, list[FileState]] = {}
-        """For each fingerprint that is being analysed, the other files that have it."""
-        self._finished: set[str] = set()
+        self._recogniser, self._luts = Recogniser(library, report), library.settings.luts()
+        self._lut_hashes = lut_hashes(self._luts)
+        self._underway: dict[str | Path | int, list[Source]] = {}
+        """The files that wait for each analysis, by the sampled hash, the path and the clip of its file."""
+        self._finished: set[int] = set()
+        self._proxies = {known.proxy for known in self._recogniser.known.values()}
 
-    def scan(self, paths: Sequence[Path], report: Report) -> dict[Source, int]:
+    def scan(self, paths: Sequence[Path]) -> dict[Source, int]:
         """The files to consider, with their sizes."""
-        sizes: dict[Path, int] = {}
-        for found in find_footage(paths):
-            if isinstance(found, Unreadable):
-                self.summary.failures.append(found)
-            else:
-                sizes[found[0]] = found[1]
-            if len(sizes) % 200 == 1:
-                report(Progress("Looking for footage"))
-        roots = {root.absolute() for root in paths if root.is_dir()}
-        gone = (f.path for f in self._library.clips.unreadable() if f.path not in sizes)
+        known = {known.path for known in self._recogniser.known.values()}
+        found = scan(paths, known, lambda: self._report(Progress("Looking for footage")))
+        self.summary.failures += found.failures
+        self.summary.passed_over += found.passed_over
+        roots, present = {root.absolute() for root in paths if root.is_dir()}, {each.path for each in found.sources}
+        gone = (file.path for file in self._library.clips.unreadable() if file.path not in present)
         self._library.clips.forget_unreadable([path for path in gone if not roots.isdisjoint(path.parents)])
-        return {source: sizes[source.path] for source in sort_out(sizes)}
+        return found.sources
 
     def plan(self, source: Source) -> Job | None:
-        """None if the file needs no analysis."""
+        """None if the file needs no analysis, or if `keep` will hand it back once another is finished."""
+        if source.original and self._waits(source, source.original):
+            return None
+        if source.original and source.path in self._proxies:
+            self.summary.passed_over.append(PassedOver(source.path, PROXY))
+            return None
         try:
             file = FileState.of(source.path)
-            print_ = self._seen_before.get(file) or fingerprint(source.path)
+            identity = self._recogniser.identify(file)
         except OSError as error:
-            self._fail(source.path, _unreadable(error), record=source.path not in self._paths)
+            self._fail(source.path, _unreadable(error), record=not self._recogniser.has_met(source.path))
             return None
-        if print_ in self._twins:
-            self._twins[print_].append(file)
-            return None
-        known = self._known.get(print_)
-        if known and not self._is_in_place(known, file):  # It may have been replaced or forgotten since the start.
-            del self._known[print_]
-            self._known |= self._library.clips.known(known.id)
-            known = self._known.get(print_)
-        if known and self._is_settled(known, source, file, print_):
-            return None
-        self._twins[print_] = []
-        if known is None:
-            return Job(source, file, print_, self._luts)
-        if known.path == file.path:  # A file that is imported alone doesn't show what lies beside it.
-            source = Source(source.path, source.proxy or known.proxy, source.follows or known.follows)
-        return Job(source, file, print_, self._luts, tuple(self._library.analyses.pinned(known.id)))
+        return self._job_for(source, file, identity)
 
-    def keep(self, job: Job, outcome: AnalysedClip | AveError) -> None:
-        twins = self._twins.pop(job.fingerprint)
+    def keep(self, job: Job, outcome: AnalysedClip | AveError) -> list[Source]:
+        """Gives the files that are to be planned again."""
+        waiting = [source for key in _keys(job) for source in self._underway.pop(key)]
         outcome = _change_in(job.file) or outcome
-        if isinstance(outcome, AveError):
-            for file in (job.file, *twins):
-                self._fail(file.path, outcome, record=job.fingerprint not in self._known)
-            return
-        if outcome.lacking:
-            self.summary.unfinished = (
-                f"{outcome.lacking} Cuts, thumbnails, camera motion and sound were kept. "
-                "Import again with a connection to add the picture tags, setups and scenes."
-            )
-        # Without the picture model, a second analysis would lose the tags of the first.
-        if outcome.complete or job.fingerprint not in self._known:
-            self._store(job, outcome, twins)
+        if isinstance(outcome, OnlyAProxyError):
+            self.summary.passed_over.append(PassedOver(job.file.path, UNUSABLE_PROXY))
+        elif isinstance(outcome, AveError):
+            if record := job.clip_id is None and isinstance(outcome, DamagedError | UnsupportedError):
+                self._library.clips.unlink_others(job.file)
+            self._fail(job.file.path, outcome, record)
+        elif self._is_known_after_all(job, outcome):
+            waiting.append(job.source)
+        else:
+            if outcome.lacking:
+                self.summary.unfinished = (
+                    f"{outcome.lacking} Cuts, thumbnails, camera motion and sound were kept. "
+                    "Import again with a connection to add the picture tags, setups and scenes."
+                )
+            # Without the picture model, a second analysis would lose the tags of the first.
+            if outcome.complete or job.clip_id is None:
+                self._store(job, outcome)
+        return waiting
 
-    def _is_in_place(self, known: Known, file: FileState) -> bool:
-        return known.path == file.path and file in self._seen_before
+    def _waits(self, source: Source, key: str | Path | int) -> bool:
+        if key in self._underway:
+            self._underway[key].append(source)
+        return key in self._underway
 
-    def _is_settled(self, known: Known, source: Source, file: FileState, print_: str) -> bool:
+    def _job_for(self, source: Source, file: FileState, identity: Identity) -> Job | None:
+        fingerprint, known, facts_changed = identity
+        if self._waits(source, fingerprint.sample) or (known and self._waits(source, known.id)):
+            return None
+        if known is None:
+            job = Job(source, file, fingerprint, self._luts)
+        elif not facts_changed and self._is_settled(known, source, file, identity):
+            return None
+        else:
+            if known.path == file.path:  # A file that is imported alone doesn't show what lies beside it.
+                source = Source(source.path, source.proxy or known.proxy, source.follows or known.follows)
+            pinned = tuple(self._library.analyses.pinned(known.id))
+            job = Job(source, file, fingerprint, self._luts, pinned, known.id, facts_changed)
+        self._underway |= {key: [] for key in _keys(job)}
+        return job
+
+    def _is_known_after_all(self, job: Job, analysed: AnalysedClip) -> bool:
+        """As a file is that was both renamed and rewritten. Only its analysis has read it through."""
+        if job.clip_id is None and not job.fingerprint.essence and self._recogniser.has_met(analysed.essence):
+            self._recogniser.suspect(job.file)
+            with suppress(OSError):
+                return self._recogniser.identify(job.file).known is not None
+        return False
+
+    def _is_settled(self, known: Known, source: Source, file: FileState, identity: Identity) -> bool:
         """Notes where a known clip is now, and tells whether its analysis still stands."""
         is_home = known.path == file.path
-        if not self._is_in_place(known, file):
-            is_home = self._link(known.id, source, file) or is_home
+        if not (is_home and identity.fingerprint == known.fingerprint and self._recogniser.in_place(file)):
+            with self._library.writing():
+                self._library.clips.set_fingerprint(known.id, identity.fingerprint)
+                is_home |= self._link(known.id, source, file)
+        lut = self._luts.choose(file.path, known.camera)
+        same_lut = (
+            known.lut_hash == self._lut_hashes.get(lut, known.lut_hash) if lut and known.lut else lut == known.lut
+        )
         is_current = known.complete and known.model == analysis_version() and not self._reanalyze
-        same_lut = not is_home or known.lut == self._luts.choose(file.path, known.camera)
-        if print_ not in self._finished and not (is_current and same_lut):
+        if known.id not in self._finished and not (is_current and (same_lut or not is_home)):
             return False
         self.summary.unchanged += known.path == file.path
         self.summary.copies += not is_home
         return True
 
-    def _link(self, clip_id: int, source: Source, file: FileState) -> bool:
+    def _link(self, clip_id: int, source: Source, file: FileState, *, alone: bool = False) -> bool:
         """True if the clip has moved to this file."""
-        with self._library.writing():
-            moved = self._library.clips.link(clip_id, file)
-            if moved:
-                self._library.clips.move_companions(clip_id, source.proxy, source.follows)
-        self.summary.relinked += moved
-        return moved
+        if earlier := self._library.clips.link(clip_id, file, alone=alone):
+            self._library.clips.move_companions(clip_id, source.proxy, source.follows)
+            carry_luts(self._library, earlier, file.path)
+            if (luts := self._library.settings.luts()) != self._luts:
+                self._luts, self._lut_hashes = luts, lut_hashes(luts)
+            self.summary.relinked += 1
+        self._refresh(clip_id)
+        return earlier is not None
 
-    def _store(self, job: Job, analysed: AnalysedClip, twins: list[FileState]) -> None:
+    def _refresh(self, clip_id: int) -> None:
+        self._recogniser.refresh(clip_id)
+        self._proxies.add(self._recogniser.known[clip_id].proxy)
+
+    def _store(self, job: Job, analysed: AnalysedClip) -> None:
+        fingerprint = job.fingerprint._replace(essence=analysed.essence)
+        analysed.clip = replace(analysed.clip, lut_hash=self._lut_hashes.get(analysed.clip.lut))
         with self._library.writing():  # Tagged in here, so that training can't change the heads in between.
             tag_shots(analysed.shots, heads_of(self._library))
-            clip_id = self._library.analyses.store(job.file, job.fingerprint, analysed, job.pinned)
-            for twin in twins:
-                self._library.clips.link(clip_id, twin)
-            self._known |= self._library.clips.known(clip_id)
-        self._finished.add(job.fingerprint)
+            if job.clip_id:
+                self._library.clips.set_fingerprint(job.clip_id, fingerprint)
+            clip_id = self._library.analyses.store(job.file, str(fingerprint), analysed, job.pinned)
+            if job.facts_changed:
+                self._link(clip_id, job.source, job.file, alone=True)
+            self._library.clips.drop_unfinished_copy(clip_id, job.file)
+            self._refresh(clip_id)
+        self._finished.add(clip_id)
         self.summary.analysed += 1
         self.summary.shots += len(analysed.shots)
-        self.summary.copies += len(twins)
         if analysed.clip.reason:
             self.summary.failures.append(Unreadable(job.file.path, Status.DAMAGED, analysed.clip.reason))
 
     def _fail(self, path: Path, error: AveError, record: bool) -> None:
         """Not recorded for a file that the library has as a clip: it has been readable, and may be again."""
-        failure = Unreadable(
-            path, Status.UNSUPPORTED if isinstance(error, UnsupportedError) else Status.DAMAGED, str(error)
-        )
-        self.summary.failures.append(failure)
+        status = {DamagedError: Status.DAMAGED, UnsupportedError: Status.UNSUPPORTED}.get(type(error), Status.FAILED)
+        self.summary.failures.append(failure := Unreadable(path, status, str(error)))
         if record:
             self._library.clips.add_unreadable(failure)
+
+
+def _keys(job: Job) -> list[str | Path | int]:
+    return [job.fingerprint.sample, job.file.path, *([job.clip_id] if job.clip_id else [])]
 
 
 def _change_in(file: FileState) -> DamagedError | None:
     """Why an analysis of it can't be trusted, if it can't. Sound that goes away while it is read passes for silence."""
     try:
-        if FileState.of(file.path) == file:
+        if Stamp.of(file.path)[:2] == file.stamp[:2]:
             return None
     except OSError as error:
         return _unreadable(error)

@@ -1,23 +1,24 @@
 """When each word is spoken, from where Whisper's decoder listened as it wrote the word."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ave_models.arrays import Floats
+from ave_models.sound.spectrum import SAMPLE_RATE
 
 STEPS_A_SECOND = 50
 _FULL_STOPS = tuple(".?!。？！؟।")
 _CLOSERS = '"”»」)'
 _LONG_PAUSE = 1.5
-_SMOOTHING = 7
-_ONSET = 0.4
-"""The share of its greatest attention at which a token begins."""
-_IDLE = 0.5
-"""The attention, in deviations from the mean, below which a moment counts for no token more than for another."""
+_STEP = SAMPLE_RATE // STEPS_A_SECOND
+_FAINT = 0.01
+"""The share of its greatest power below which a word's sound has ended."""
+_PAUSE = 10
+"""Steps. No word has so long a silence in it."""
+_LONGEST_OPENING = 40
+"""Steps of a sentence's first word."""
 
 
 class Spoken(NamedTuple):
@@ -28,33 +29,31 @@ class Spoken(NamedTuple):
     """In seconds."""
 
 
-def token_times(attention: Floats) -> Floats:
-    """A row for each token, with its start and end in seconds. `attention` is (heads, tokens, steps)."""
-    mean, deviation = (measure(attention, axis=(1, 2), keepdims=True) for measure in (np.mean, np.std))
-    padded = np.pad((attention - mean) / (deviation + 1e-9), ((0, 0), (0, 0), (_SMOOTHING // 2,) * 2), "edge")
-    heed = np.median(sliding_window_view(padded, _SMOOTHING, axis=2), axis=3).mean(axis=0)
-    idle = np.full(heed.shape[1], _IDLE)  # Before the first token and after the last. Any other may wait for its turn.
-    edges = _best_path(np.vstack([idle, heed[0], np.maximum(heed[1:], _IDLE), idle]))
-    times = []
-    for own, (start, end) in zip(heed, pairwise(edges), strict=True):
-        heeded = own[start:end] - own.min()  # The path gives a pause to the token after it.
-        times.append((start + np.argmax(heeded >= _ONSET * heeded.max()), end))
-    return np.array(times) / STEPS_A_SECOND
+def token_times(path: Sequence[tuple[int, int]], tokens: int) -> Floats:
+    """A row for each token, with its start and end in seconds. `path` pairs tokens with steps, both rising."""
+    places, steps = np.array(path).T
+    edges = np.append(steps, steps[-1] + 1)[places.searchsorted(np.arange(tokens + 1))]
+    return np.column_stack([edges[:-1], edges[1:]]) / STEPS_A_SECOND
 
 
-def _best_path(gains: Floats) -> list[int]:
-    """The steps at which the most gainful path from the first row to the last moves down a row."""
-    best, moved = np.full(len(gains), -np.inf), np.zeros(gains.shape, bool)
-    best[0] = 0
-    for step, column in enumerate(gains.T):
-        arriving = np.append(-np.inf, best[:-1])
-        moved[:, step] = arriving > best
-        best = np.maximum(arriving, best) + column
-    edges: list[int] = []
-    for step in reversed(range(gains.shape[1])):
-        if moved[-1 - len(edges), step]:
-            edges.append(step)
-    return edges[::-1]
+def trimmed(words: Sequence[Spoken], samples: Floats) -> list[Spoken]:
+    """The alignment shares every pause out among the words beside it. This takes them out again."""
+    steps = np.diff(samples[: len(samples) // _STEP * _STEP], prepend=0).reshape(-1, _STEP)  # Less its rumble.
+    power = (steps**2).mean(axis=1)
+    floor = 3 * np.quantile(power, 0.1) if len(power) else 0
+
+    def trim(word: Spoken, opens: bool) -> Spoken:
+        first, last = (round(time * STEPS_A_SECOND) for time in word[1:])
+        own = power[first:last]
+        loud = first + np.flatnonzero(own > max(_FAINT * own.max(initial=0), floor))
+        if not len(loud):
+            return word
+        runs = np.split(loud, np.flatnonzero(np.diff(loud) > _PAUSE) + 1)
+        # Before a sentence's first word may lie a whole line that was left out.
+        run = runs[-1][-_LONGEST_OPENING:] if opens else max(runs, key=len)
+        return Spoken(word.text, int(run[0]) / STEPS_A_SECOND, int(run[-1] + 1) / STEPS_A_SECOND)
+
+    return [trim(word, not place) for sentence in sentences(words) for place, word in enumerate(sentence)]
 
 
 def timed_words(
@@ -79,14 +78,14 @@ def timed_words(
     return list(filter(_is_sounded, words))
 
 
-def sentences(words: Sequence[Spoken]) -> list[list[Spoken]]:
+def sentences(words: Sequence[Spoken], longest_pause: float = _LONG_PAUSE) -> list[list[Spoken]]:
     """A long pause ends one too."""
     found: list[list[Spoken]] = []
     for before, word in zip([None, *words], words, strict=False):
         if (
             before is None
             or before.text.rstrip(_CLOSERS).endswith(_FULL_STOPS)
-            or word.start - before.end > _LONG_PAUSE
+            or word.start - before.end > longest_pause
         ):
             found.append([])
         found[-1].append(word)

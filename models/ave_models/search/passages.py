@@ -1,12 +1,13 @@
 """Finds the stretches of sound that hold speech. Whisper is given nothing else, since it invents words for music."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ave_models.arrays import Floats
-from ave_models.search.alignment import Spoken
+from ave_models.search.alignment import Spoken, sentences
 from ave_models.sound.features import SAMPLE_RATE, sound_features
 from ave_models.sound.tags import speech_probability
 
@@ -15,7 +16,12 @@ LONGEST = 30 * SAMPLE_RATE
 WINDOW, HOP = 3 * SAMPLE_RATE, SAMPLE_RATE
 LEAST_SPEECH = 0.5
 LONGEST_PAUSE = 3 * SAMPLE_RATE
+SHORTEST_LINE = SAMPLE_RATE
 _BREATH = SAMPLE_RATE // 4
+_CLEARANCE = SAMPLE_RATE // 5
+"""Kept on each side of a word, whose times may be a little off."""
+_OPENING_WORDS, _ODD_PAUSE = 4, 0.8
+"""The pause is in seconds."""
 
 
 class Passage(NamedTuple):
@@ -45,10 +51,28 @@ def opening_passage(samples: Floats) -> Passage:
     return Passage(_breath(samples) if goes_on else len(samples), True)
 
 
-def resume_at(words: Sequence[Spoken], length: int) -> int:
-    """The sample to go on from. Whisper sometimes stops early, and what it left out is listened to again."""
-    heard = round((words[-1].end + 0.3) * SAMPLE_RATE) if words else length
-    return heard if length - heard > WINDOW + HOP else length
+def left_out(words: Sequence[Spoken], samples: Floats) -> Iterator[tuple[int, int]]:
+    """The stretches without words that sound like speech. Whisper may stop early, or pass over a quiet voice."""
+    ends = [0, *(round(word.end * SAMPLE_RATE) + _CLEARANCE for word in words)]
+    starts = [*(round(word.start * SAMPLE_RATE) - _CLEARANCE for word in words), len(samples)]
+    for first, last in zip(ends, starts, strict=True):
+        if last - first >= SHORTEST_LINE and next(_spoken_windows(samples[first:last]), None) is not None:
+            yield first, last
+
+
+def scattered(words: Sequence[Spoken], length: int) -> Iterator[tuple[list[Spoken], tuple[int, int, int]]]:
+    """The sentences whose first words stand apart, as they do when they have been timed to a line that was left out.
+
+    Each comes with the samples at which the one before ends, at which it pauses, and at which the one after begins.
+    """
+    whole = sentences(words, longest_pause=np.inf)
+    for before, sentence, after in zip([None, *whole], whole, [*whole[1:], None], strict=False):
+        opening = pairwise(sentence[: _OPENING_WORDS + 1])
+        pauses = [word.end for word, next_ in opening if next_.start - word.end > _ODD_PAUSE and word.text[-1] != ","]
+        if pauses:
+            first = round(before[-1].end * SAMPLE_RATE) if before else 0
+            last = round(after[0].start * SAMPLE_RATE) if after else length
+            yield sentence, (first, round(pauses[-1] * SAMPLE_RATE) + _CLEARANCE, last)
 
 
 def _spoken_windows(samples: Floats) -> Iterator[int]:

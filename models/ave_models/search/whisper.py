@@ -1,113 +1,168 @@
-"""Speech to timed words.
+"""Speech to timed words, with Whisper as CTranslate2 runs it."""
 
-The decoding loop is written out so that one pass of the encoder gives the language, the words, their times and the
-odds that there are none, and so that it can be stopped at any token.
-"""
-
+import ctypes
+import json
+import os
+import re
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import PackageNotFoundError, files
 from pathlib import Path
-from statistics import fmean
+from typing import Any
 
+import ctranslate2
 import numpy as np
-import torch
+from numpy.lib.stride_tricks import sliding_window_view
 from tokenizers import Tokenizer
-from torch import Tensor
-lazy from transformers import WhisperFeatureExtractor
 
 from ave_models.arrays import Floats
-from ave_models.search.alignment import STEPS_A_SECOND, Spoken, timed_words, token_times
-from ave_models.search.loading import load_network
+from ave_models.errors import DeviceUnavailableError
+from ave_models.search.alignment import STEPS_A_SECOND, Spoken, timed_words, token_times, trimmed
+from ave_models.search.conversion import converted
+from ave_models.search.passages import LONGEST, left_out, scattered
 from ave_models.sound.spectrum import SAMPLE_RATE
 
 UNSPACED = ("<|zh|>", "<|ja|>", "<|th|>", "<|lo|>", "<|my|>", "<|km|>")
-SAME_LANGUAGE = 2.0
-"""Added to the logit of the language last heard, since a few words may sound like any."""
-MOST_DOUBT, MOST_DOUBT_OF_FEW, FEW_TOKENS = 1.2, 0.9, 8
-"""Doubt is the probability of no speech less the mean log probability of the tokens. What is invented is short."""
-MOST_TOKENS = 440
+SAME_LANGUAGE = 7.0
+"""Multiplies the probability of the language last heard, since a few words may sound like any."""
+MOST_DOUBT = 1.05
+"""The probabilities of no speech and of another language, less half the mean log probability of the tokens."""
+BEAMS = 5
+MOST_COMPRESSION = 2.4
+"""Text that compresses better than this is Whisper saying one thing over and over, as it does when lost."""
+_WINDOW, _HOP, _BANDS = 400, 160, 80
 
 
 class Whisper:
-    """`beat` is called several times a second, and stops the work by raising."""
+    """`beat` is called between the steps of the work, and stops it by raising. What fails on a GPU moves to the CPU."""
 
-    def __init__(self, weights: Path, device: torch.device, beat: Callable[[], None] = lambda: None) -> None:
-        self._network = load_network("WhisperForConditionalGeneration", weights, device)
-        self._settings = self._network.generation_config
+    def __init__(self, weights: Path, device: str = "cpu", beat: Callable[[], None] = lambda: None) -> None:
+        self._folder, self._beat = converted(weights, beat), beat
         self._tokenizer = Tokenizer.from_file(str(weights.with_name("tokenizer.json")))
-        self._spectrum = WhisperFeatureExtractor(self._network.config.num_mel_bins)
-        for layer in (*self._network.model.encoder.layers, self._network.model.decoder):
-            layer.register_forward_pre_hook(lambda *_: beat())
-        self._queries: dict[int, list[Tensor]] = {layer: [] for layer, _ in self._settings.alignment_heads}
-        for layer, kept in self._queries.items():
-            projection = self._network.model.decoder.layers[layer].encoder_attn.q_proj
-            projection.register_forward_hook(lambda _module, _given, query, kept=kept: kept.append(query[0, -1]))
+        self._settings = json.loads(weights.with_name("generation_config.json").read_bytes())
+        self._device = _choose_device(device)
+        self._network: Any = None
 
-    @torch.inference_mode()
     def transcribe(self, samples: Floats, earlier: str | None = None) -> tuple[list[Spoken], str | None]:
         """The words in up to 30 seconds of mono sound at SAMPLE_RATE, and their language: the next `earlier`.
 
         There are none if Whisper doubts that the sound is speech.
         """
-        samples = np.nan_to_num(samples)
-        levelled = samples * (0.5 / max(float(np.quantile(np.abs(samples), 0.999)), 1e-3))
-        spectrum = self._spectrum(levelled, sampling_rate=SAMPLE_RATE, return_tensors="pt").input_features
-        heard = self._network.model.encoder(spectrum.to(self._network.device, self._network.dtype))
-        opening = self._network(
-            encoder_outputs=heard, decoder_input_ids=self._ids(self._settings.decoder_start_token_id)
-        )
-        logits = opening.logits[0, -1].float().cpu()
-        silence = float(logits.softmax(0)[self._settings.no_timestamps_token_id - 1])
-        languages = self._settings.lang_to_id
-        language = max(languages, key=lambda name: logits[languages[name]] + SAME_LANGUAGE * (name == earlier))
-        steps = len(samples) * STEPS_A_SECOND // SAMPLE_RATE
-        tokens, log_odds = self._write(heard, opening.cache, languages[language], min(steps // 2, MOST_TOKENS))
-        if not tokens or silence - log_odds > (MOST_DOUBT if len(tokens) > FEW_TOKENS else MOST_DOUBT_OF_FEW):
-            return [], earlier
-        times = token_times(self._attention(heard.last_hidden_state[0, :steps], len(tokens)))
-        return timed_words(tokens, times, self._tokenizer.decode, language not in UNSPACED), language
-
-    def _ids(self, *tokens: int) -> Tensor:
-        return torch.tensor([tokens], device=self._network.device)
-
-    def _write(self, heard: object, cache: object, language: int, most: int) -> tuple[list[int], float]:
-        """The likeliest token at each step, and their mean log probability."""
-        settings, end = self._settings, self._settings.eos_token_id
-        for kept in self._queries.values():
-            kept.clear()
-        given = self._ids(language, settings.task_to_id["transcribe"], settings.no_timestamps_token_id)
-        tokens: list[int] = []
-        log_odds = []
         while True:
-            step = self._network(encoder_outputs=heard, decoder_input_ids=given, cache=cache)
-            logits = step.logits[0, -1, : end + 1].float()
-            logits[[token for token in settings.suppress_tokens if token < end]] = -torch.inf
-            best, token = logits.log_softmax(0).max(0)
-            log_odds.append(float(best))
-            if token == end or len(tokens) >= most:
-                return tokens, fmean(log_odds)
-            tokens.append(int(token))
-            if kept_tokens := before_loop(tokens):
-                return tokens[:kept_tokens], fmean(log_odds[:kept_tokens])
-            given = self._ids(tokens[-1])
+            try:
+                self._network = self._network or ctranslate2.models.Whisper(
+                    str(self._folder),
+                    self._device,
+                    compute_type="auto",
+                    intra_threads=min(os.process_cpu_count() or 1, 8),
+                )
+                return self._transcribe_all(np.nan_to_num(samples), earlier)
+            except RuntimeError, ValueError:
+                if self._device == "cpu":
+                    raise
+                self._device, self._network = "cpu", None
 
-    def _attention(self, heard: Tensor, tokens: int) -> Floats:
-        """(heads, tokens, steps), for the heads that are known to follow the speech."""
-        maps = []
-        for layer, queries in self._queries.items():
-            attention = self._network.model.decoder.layers[layer].encoder_attn
-            heads = [head for own, head in self._settings.alignment_heads if own == layer]
-            query, key = (
-                rows.float().unflatten(1, (attention.num_heads, -1)).transpose(0, 1)[heads]
-                for rows in (torch.stack(queries[:tokens]), attention.k_proj(heard))
+    def _transcribe_all(self, samples: Floats, earlier: str | None) -> tuple[list[Spoken], str | None]:
+        """Whisper may pass over a line, so whatever its words don't account for is listened to again by itself."""
+        words, language = self._transcribe_once(samples, earlier)
+        if not words:
+            return [], earlier
+
+        def again(first: int, last: int) -> list[Spoken]:
+            found = self._transcribe_all(samples[first:last], language)[0] if last - first < len(samples) else []
+            return [Spoken(text, start + first / SAMPLE_RATE, end + first / SAMPLE_RATE) for text, start, end in found]
+
+        for sentence, (first, pause, last) in list(scattered(words, len(samples))):
+            if len(redone := again(first, pause) + again(pause, last)) > len(sentence):
+                place = words.index(sentence[0])
+                words[place : place + len(sentence)] = redone
+        words += [word for stretch in list(left_out(words, samples)) for word in again(*stretch)]
+        return sorted(words, key=lambda word: word.start), language
+
+    def _transcribe_once(self, samples: Floats, earlier: str | None) -> tuple[list[Spoken], str]:
+        self._beat()
+        levelled = samples * (0.5 / max(float(np.quantile(np.abs(samples), 0.999)), 1e-3))
+        heard = self._network.encode(ctranslate2.StorageView.from_array(log_mel(levelled)[None]))
+        odds, settings = dict(self._network.detect_language(heard)[0]), self._settings
+        language = max(odds, key=lambda name: odds[name] * (SAME_LANGUAGE if name == earlier else 1))
+        prompt = [
+            settings["decoder_start_token_id"],
+            settings["lang_to_id"][language],
+            settings["task_to_id"]["transcribe"],
+        ]
+        tokens = self._write(heard, prompt, len(samples) / SAMPLE_RATE, 1 - max(odds.values()))
+        if not tokens:
+            return [], language
+        (aligned,) = self._network.align(heard, prompt, [tokens], len(samples) // _HOP)
+        times = token_times(aligned.alignments, len(tokens))
+        return trimmed(timed_words(tokens, times, self._tokenizer.decode, language not in UNSPACED), samples), language
+
+    def _write(self, heard: object, prompt: list[int], seconds: float, doubt: float) -> list[int]:
+        """With timestamps, without which Whisper passes over far more. They are left out of what is returned."""
+        for no_repeats in (0, 4):
+            self._beat()
+            (written,) = self._network.generate(
+                heard,
+                [prompt],
+                beam_size=BEAMS,
+                max_length=min(round(seconds * STEPS_A_SECOND) + 24, 448),
+                no_repeat_ngram_size=no_repeats,
+                max_initial_timestamp_index=round(seconds * STEPS_A_SECOND),
+                return_scores=True,
+                return_no_speech_prob=True,
             )
-            maps.append((query @ key.mT / query.shape[-1] ** 0.5).softmax(-1))
-        return torch.cat(maps).cpu().numpy()
+            tokens = [token for token in written.sequences_ids[0] if token < self._settings["eos_token_id"]]
+            if doubt + written.no_speech_prob - written.scores[0] / 2 > MOST_DOUBT:
+                return []
+            text = self._tokenizer.decode(tokens).encode()
+            if len(text) <= MOST_COMPRESSION * len(zlib.compress(text)):
+                break
+        return tokens
 
 
-def before_loop(tokens: list[int]) -> int | None:
-    """If the tokens end by saying one thing over and over, as Whisper does when lost: how many to keep."""
-    for period in range(1, 40):
-        length = period * max(4, -(-24 // period))
-        if len(tokens) >= length and tokens[-length:-period] == tokens[period - length :]:
-            return len(tokens) - length + period
-    return None
+def log_mel(samples: Floats) -> Floats:
+    """(bands, steps) of 30 seconds, as Whisper was trained on. transformers has this too, but loads PyTorch for it."""
+    padded = np.pad(np.pad(samples, (0, LONGEST - len(samples))), _WINDOW // 2, "reflect")
+    frames = sliding_window_view(padded, _WINDOW)[::_HOP][:-1] * np.hanning(_WINDOW + 1)[:-1].astype(np.float32)
+    level = np.log10(np.maximum(_mel_filters() @ (np.abs(np.fft.rfft(frames)) ** 2).T, 1e-10))
+    return np.ascontiguousarray((np.maximum(level, level.max() - 8) + 4) / 4, np.float32)
+
+
+@cache
+def _mel_filters() -> Floats:
+    """Slaney's: even up to 1 kHz, which is 15 mels, logarithmic above, and each of the same area."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(SAMPLE_RATE / 2000) / step, _BANDS + 2)
+    edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp((mels - 15) * step))
+    hertz = np.fft.rfftfreq(_WINDOW, 1 / SAMPLE_RATE)
+    bands = sliding_window_view(edges, 3)
+    return np.array([np.interp(hertz, band, [0, 2 / (band[2] - band[0]), 0]) for band in bands], np.float32)
+
+
+def _choose_device(wanted: str) -> str:
+    if wanted == "cpu":
+        return wanted
+    if ctranslate2.get_cuda_device_count() and wanted != "mps":
+        _load_cublas()
+        return "cuda"
+    if ctranslate2.get_mps_device_count() and wanted != "cuda":
+        return "mps"
+    if wanted != "auto":
+        raise DeviceUnavailableError(
+            f"There is no {wanted} device that speech can be transcribed on. Try --device auto."
+        )
+    return "cpu"
+
+
+def _load_cublas() -> None:
+    """CTranslate2 wants an older cuBLAS than PyTorch brings, and doesn't look in the package that holds it."""
+    with suppress(PackageNotFoundError, OSError):
+        libraries = (
+            file
+            for file in files("nvidia-cublas-cu12") or ()
+            if re.match(r"(lib)?cublas.*(\.so\.12|\.dll)$", file.name)
+        )
+        for library in sorted(libraries, key=lambda file: "Lt" not in file.name):  # The other one needs it.
+            ctypes.CDLL(str(library.locate()))

@@ -36,7 +36,7 @@ class Brief(NamedTuple):
 
 
 def plan_shots(clip: Clip, notes: Notes, pinned: Sequence[Span]) -> list[Brief]:
-    boundaries = [] if notes.measures is None else boundaries_in(notes.measures, float(clip.rate))
+    boundaries = [] if notes.measures is None else boundaries_in(notes.measures, clip.index.pace(clip.rate))
     spans, briefs = split(clip.frames, boundaries, pinned), []
     for span, following in zip_longest(spans, spans[1:]):
         first, last = clean_range(span, following)

@@ -12,7 +12,7 @@ from ave_desktop.media.survey import Survey
 from ave_desktop.services.analysis import gather, watch
 from ave_desktop.services.analysis.briefs import Brief, plan_shots
 from ave_desktop.services.analysis.crew import Crew
-from ave_desktop.services.analysis.messages import Bench, Job
+from ave_desktop.services.analysis.messages import Bench, Job, OnlyAProxyError
 from ave_desktop.services.analysis.parts import Part, divide
 from ave_desktop.services.analysis.skim import worth_skimming
 from ave_models.arrays import Picture
@@ -31,6 +31,7 @@ class Examination:
         self._watched: list[float] = [0]
         self._gathered, self._briefs = 0, 1
         self._frame_bytes = 0
+        self.essence = ""
 
     @property
     def share(self) -> float:
@@ -49,18 +50,21 @@ class Examination:
     def _watch(self) -> tuple[Clip, watch.Notes]:
         """Looks at the proxy instead, if there is one with the same frames."""
         source = self._job.source
-        found = self._crew.do(watch.outline, source.path)
-        if isinstance(found, Clip):
-            return found, watch.blank_notes(found)
-        self._frame_bytes = found.facts.frame_bytes
-        if source.proxy and found.packets:
-            original = found.facts.clip(found.packets.index)
+        if source.original and self._crew.do(watch.compare_proxy, source.path, source.original):
+            raise OnlyAProxyError
+        facts, packets, self.essence = self._crew.do(watch.read_outline, source.path)
+        if isinstance(facts, Clip):
+            return facts, watch.blank_notes(facts)
+        self._frame_bytes = facts.frame_bytes
+        if source.proxy and packets and self._crew.do(watch.compare_proxy, source.proxy, source.path):
+            original = facts.clip(packets.index)
             with suppress(DamagedError, UnsupportedError):
-                if isinstance(small := self._crew.do(watch.outline, source.proxy), watch.Outline):
+                small = self._crew.do(watch.read_outline, source.proxy)
+                if isinstance(small.facts, Probe):
                     proxy, notes = self._watch_file(small.facts, small.packets)
                     if (proxy.frames, proxy.rate, proxy.reason) == (original.frames, original.rate, None):
                         return replace(original, proxy=source.proxy), notes
-        return self._watch_file(found.facts, found.packets)
+        return self._watch_file(facts, packets)
 
     def _watch_file(self, facts: Probe, packets: Survey | None) -> tuple[Clip, watch.Notes]:
         pixels = facts.width * facts.height

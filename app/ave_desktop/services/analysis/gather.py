@@ -34,7 +34,7 @@ def gather(bench: Bench, clip: Clip, briefs: Sequence[Brief], at_hand: Mapping[i
         SoundReader(clip, SAMPLE_RATE) if clip.audio_channels else nullcontext() as sound,
     ):
         for brief in briefs:
-            pictures = [at_hand[n] if n in at_hand else developer.picture(reader.frame(n), size) for n in brief.frames]
+            pictures = [at_hand[n] if n in at_hand else reader.picture(n, developer, size) for n in brief.frames]
             shot = replace(brief.shot, samples=list(map(Sample, brief.frames, map(thumbnail, pictures), strict=True)))
             if brief.hearing and sound:
                 _listen(shot, sound, brief.hearing)

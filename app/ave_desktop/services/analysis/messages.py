@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ave_desktop.core.analysis import Span
-from ave_desktop.core.clip import FileState
+from ave_desktop.core.errors import AveError
+from ave_desktop.core.files import FileState, Fingerprint
 from ave_desktop.core.luts import LutRules
 from ave_desktop.media.cards import Source
 
@@ -14,9 +15,17 @@ from ave_desktop.media.cards import Source
 class Job:
     source: Source
     file: FileState
-    fingerprint: str
+    fingerprint: Fingerprint
     luts: LutRules = field(default_factory=LutRules)
     pinned: tuple[Span, ...] = ()
+    clip_id: int | None = None
+    """Of the clip that is being analysed again."""
+    facts_changed: bool = False
+    """Whether this file's timecode or timing is no longer that of the clip's other copies."""
+
+
+class OnlyAProxyError(AveError):
+    """The file shows what its original does, so it is no clip of its own."""
 
 
 class Bench(NamedTuple):

@@ -27,7 +27,7 @@ MOST_UNDERWAY = 96
 class Underway(NamedTuple):
     job: Job
     analysed: Future[AnalysedClip]
-    """Its shots have yet to be tagged. Any AveError but a HaltError is the file's."""
+    """Its shots have yet to be tagged. Any error but a HaltError costs only this file."""
     share: Callable[[], float] = lambda: 0
 
 
@@ -75,6 +75,7 @@ class Studio:
         with self._starting:
             if self._seeing is None:
                 self._crew.muster(files_left)
+            examine = Examination  # Imported before the picture model's thread starts importing too.
             self._seeing = seeing = self._seeing or Seeing(self._device, self._cores, self._stop)
         pieces: list[AnalysedShot] = []
         sightings: list[tuple[Sample, Seen]] = []
@@ -83,14 +84,18 @@ class Studio:
             pieces.append(gathered.shot)
             sightings.extend(zip(gathered.shot.samples, map(seeing.submit, gathered.pictures), strict=False))
 
-        examination = Examination(job, self._crew, receive)
+        examination = examine(job, self._crew, receive)
         examined = self._crew.start(examination.run)
-        analysed = self._finishing.submit(_finish, examined, pieces, sightings, seeing)
+        analysed = self._finishing.submit(_finish, examination, examined, pieces, sightings, seeing)
         return Underway(job, analysed, lambda: examination.share)
 
 
 def _finish(
-    examined: Future[Clip], pieces: list[AnalysedShot], sightings: list[tuple[Sample, Seen]], seeing: Seeing
+    examination: Examination,
+    examined: Future[Clip],
+    pieces: list[AnalysedShot],
+    sightings: list[tuple[Sample, Seen]],
+    seeing: Seeing,
 ) -> AnalysedClip:
     clip = examined.result()
     for sample, seen in sightings:
@@ -99,4 +104,4 @@ def _finish(
     pieces.sort(key=lambda piece: piece.samples[0].frame)
     by_shot = (list(own) for _, own in groupby(pieces, lambda piece: piece.span))
     shots = [replace(own[0], samples=[sample for piece in own for sample in piece.samples]) for own in by_shot]
-    return AnalysedClip(clip, shots, analysis_version(), seeing.unavailable if sightings else None)
+    return AnalysedClip(clip, shots, analysis_version(), seeing.unavailable if sightings else None, examination.essence)

@@ -9,13 +9,16 @@ import numpy as np
 
 from ave_desktop.core.clip import Clip
 from ave_desktop.core.errors import DamagedError
-from ave_desktop.media.container import open_footage, picture_stream
+from ave_desktop.media.container import open_footage
+from ave_desktop.media.decoder import Decoder
 from ave_desktop.media.decoding import Playthrough
 from ave_desktop.media.hardware import hardware_decoder
+from ave_desktop.media.likeness import is_proxy_of
+from ave_desktop.media.outline import Outline, outline
 from ave_desktop.media.pictures import Developer, Frame
-from ave_desktop.media.probe import Probe, probe, probe_sound
+from ave_desktop.media.probe import Probe
 from ave_desktop.media.reader import FrameReader
-from ave_desktop.media.survey import Survey, survey
+from ave_desktop.media.survey import Survey
 from ave_desktop.services.analysis.messages import Bench
 from ave_desktop.services.analysis.parts import Part
 from ave_desktop.services.analysis.read_ahead import read_ahead
@@ -26,14 +29,6 @@ from ave_models.arrays import GLIMPSE_SIZE, Floats, Glimpse, Picture
 from ave_models.cuts.detector import CutDetector
 from ave_models.motion.tracker import CameraTracker
 from ave_models.sound.activity import ActivityMeter
-
-
-@dataclass(frozen=True)
-class Outline:
-    """What is known of a file before it is watched."""
-
-    facts: Probe
-    packets: Survey | None
 
 
 @dataclass
@@ -48,15 +43,12 @@ class Notes:
     """Of frames that are likely to be sampled, and were decoded anyway."""
 
 
-def outline(bench: Bench, path: Path) -> Outline | Clip:
-    """The clip itself, if the file has only sound."""
-    try:
-        facts = probe(path)
-    except DamagedError:
-        if clip := probe_sound(path):
-            return clip
-        raise
-    return Outline(facts, survey(path, lambda: bench.beat(0)))
+def read_outline(bench: Bench, path: Path) -> Outline:
+    return outline(path, lambda: bench.beat(0))
+
+
+def compare_proxy(_bench: Bench, proxy: Path, original: Path) -> bool:
+    return is_proxy_of(proxy, original)
 
 
 def skim_part(bench: Bench, facts: Probe, packets: Survey, part: Part, take: Clip | None) -> Notes | None:
@@ -90,7 +82,7 @@ def watch_whole(bench: Bench, facts: Probe) -> tuple[Clip, Notes]:
     """Takes the frames as they come, so it also reads files that are damaged or whose clock jumps."""
     notes, cuts, developer = blank_notes(facts), CutDetector(float(facts.claimed_rate or 25)), Developer()
     with open_footage(facts.path, probed=True, hardware=_hardware(bench)) as container:
-        frames = Playthrough(container, picture_stream(container, bench.threads, rough=True))
+        frames = Playthrough(Decoder(container, bench.threads, rough=True))
         glimpses = ((seconds, developer.rough(frame, GLIMPSE_SIZE)) for seconds, frame in frames)
         with closing(read_ahead(glimpses) if bench.threads > 1 else glimpses) as ready:
             for seconds, glimpse in ready:

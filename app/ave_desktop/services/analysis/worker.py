@@ -1,6 +1,7 @@
 """A process that decodes, so that a decoder which crashes or hangs costs one file."""
 
 import os
+import pickle
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,7 +11,7 @@ from typing import Any
 
 lazy import cv2
 
-from ave_desktop.core.errors import AveError, CancelledError, DamagedError
+from ave_desktop.core.errors import AveError, CancelledError, DamagedError, InternalError
 from ave_desktop.services.analysis.messages import Bench
 from ave_desktop.services.processes import spawn
 lazy from ave_desktop.media.container import explained
@@ -71,7 +72,6 @@ class Worker:
 
 
 def _serve(pipe: Connection) -> None:
-    cv2.setNumThreads(1)
     last_beat = monotonic()
 
     def beat(share: float) -> None:
@@ -82,13 +82,15 @@ def _serve(pipe: Connection) -> None:
 
     with suppress(EOFError, OSError):
         while True:
-            step, arguments, threads, may_use_gpu = pipe.recv()
+            request = pipe.recv_bytes()
             try:
+                cv2.setNumThreads(1)
+                step, arguments, threads, may_use_gpu = pickle.loads(request)  # This imports the step, which may fail.
                 with explained():
                     bench = Bench(threads, may_use_gpu, beat, lambda piece: pipe.send((_PIECE, piece)))
                     answer = (_RESULT, step(bench, *arguments))
             except AveError as error:
                 answer = (_ERROR, error)
             except Exception as error:
-                answer = (_ERROR, DamagedError(f"The file could not be analysed ({type(error).__name__}: {error})."))
+                answer = (_ERROR, InternalError.of(error))
             pipe.send(answer)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ave_desktop.core.errors import DamagedError
+from ave_desktop.core.errors import DamagedError, InternalError
 from ave_desktop.services.analysis.messages import Bench
 from ave_desktop.services.analysis.worker import Worker
 
@@ -53,7 +53,7 @@ class Workshop:
             with self._worker(needed, wants_gpu=True) as worker:
                 if worker not in self._on_gpu:
                     return worker.run(step, arguments, bench._replace(threads=threads, may_use_gpu=False), self._stop)
-                with suppress(DamagedError):
+                with suppress(DamagedError, InternalError):
                     return worker.run(step, arguments, bench._replace(threads=threads), self._stop)
         with self._worker(needed, wants_gpu=False) as worker:
             return worker.run(step, arguments, bench._replace(threads=threads, may_use_gpu=False), self._stop)

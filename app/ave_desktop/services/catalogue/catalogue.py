@@ -21,12 +21,17 @@ from ave_desktop.services.catalogue.shot_lists import Places, Shots
 from ave_desktop.services.catalogue.whereabouts import Whereabouts
 
 
+def whereabouts(library: Library, ids: Iterable[int]) -> list[tuple[Clip, Whereabouts]]:
+    with library.reading():
+        clips = library.clips.load(ids)
+        copies = library.clips.copies(clips)
+    return [(clip, Whereabouts.of(Files.of(clip, copies.get(id_, [])))) for id_, clip in clips.items()]
+
+
 def locate(library: Library, ids: Iterable[int]) -> dict[int, Clip]:
     """Those clips as they are now: each at a copy that is present, or offline."""
-    with library.reading():
-        clips, luts = library.clips.load(ids), library.settings.luts()
-        copies = library.clips.copies(clips)
-    return {id_: Whereabouts.of(Files.of(clip, copies.get(id_, []))).put(clip, luts) for id_, clip in clips.items()}
+    luts = library.settings.luts()
+    return {clip.id: found.put(clip, luts) for clip, found in whereabouts(library, ids)}
 
 
 def load_shots(library: Library, ids: Sequence[int]) -> list[Shot]:
@@ -86,6 +91,11 @@ class Catalogue:
     def troubled(self) -> list[Entry]:
         """The clips that are offline or damaged."""
         return [entry for entry in self.entries if entry.whereabouts.why_offline or entry.whereabouts.damaged]
+
+    @cached_property
+    def unchecked(self) -> list[Entry]:
+        """The clips whose files' sizes or dates have changed."""
+        return [entry for entry in self.entries if entry.whereabouts.unchecked]
 
     @cached_property
     def named_groups(self) -> set[Group]:

@@ -27,8 +27,7 @@ def mark(
     library: Library, shot_ids: Sequence[int], *, add: Iterable[str] = (), remove: Iterable[str] = (), **marks: Any
 ) -> Undoable:
     """Sets `rating`, `pick` or `note`, and adds and removes keywords. Commas separate those, as they do in NLEs."""
-    if len(marks.get("note", "")) > MAX_NOTE:
-        raise UsageError(f"A note takes {MAX_NOTE:,} characters at most.")
+    _check_note(marks.get("note", ""))
     added = [clean_name(word) for listed in add for word in listed.split(",") if word.strip()]
     removed = {word.strip().casefold() for listed in remove for word in listed.split(",")}
 
@@ -41,6 +40,20 @@ def mark(
     with library.writing():
         shots = load_shots(library, list(dict.fromkeys(shot_ids)))
         return library.edits.mark([replace(shot, keywords=keywords(shot), **marks) for shot in shots])
+
+
+def add_to_notes(library: Library, shot_ids: Sequence[int], text: str) -> Undoable:
+    """Puts it after whatever each shot's note says already."""
+    with library.writing():
+        shots = load_shots(library, list(dict.fromkeys(shot_ids)))
+        noted = [replace(shot, note="; ".join(filter(None, (shot.note, text.strip())))) for shot in shots]
+        _check_note(max((shot.note for shot in noted), key=len, default=""))
+        return library.edits.mark(noted)
+
+
+def _check_note(note: str) -> None:
+    if len(note) > MAX_NOTE:
+        raise UsageError(f"A note takes {MAX_NOTE:,} characters at most.")
 
 
 def regroup(library: Library, kind: GroupKind, shot_ids: Sequence[int], into: int | None = None) -> Undoable:

@@ -44,6 +44,7 @@ def checks(library: Path, device: str = "auto") -> list[Check]:
         Check("program", f"{here}.program:check", "The program", mend()),
         Check("device", f"{here}.device:check", "PyTorch", mend("torch"), (device,), litters=cuda),
         Check("decoders", f"{here}.decoders:check", "FFmpeg or OpenCV", ffmpeg, litters=cuda),
+        Check("analysis", f"{here}.analysis:check", "Importing a test clip", mend(), litters=(*cuda, "TMPDIR")),
         Check("window", f"{window}:check_window", "Qt", display, litters=desktop),
         Check("player", f"{window}:check_player", "The sound player", vlc, litters=desktop),
         Check("models", f"{here}.models:check", "The check of the models", mend("huggingface-hub"), patience=inf),

@@ -7,6 +7,7 @@ from pathlib import Path
 from ave_desktop.core.clip import Clip, Status, printable
 from ave_desktop.core.errors import AveError, UsageError
 from ave_desktop.core.progress import Progress, Report, unreported
+from ave_desktop.core.sequence import PictureSequence
 from ave_desktop.core.timeline import Excerpt, Timeline
 from ave_desktop.core.words import clean_name, counted
 from ave_desktop.exchange.ale import write_ale
@@ -18,9 +19,11 @@ from ave_desktop.exchange.resolve import write_resolve
 from ave_desktop.exchange.xmeml import write_premiere
 from ave_desktop.library.library import Library
 from ave_desktop.services.catalogue.catalogue import locate
+from ave_desktop.services.catalogue.whereabouts import REPLACED
 from ave_desktop.services.cutting.timelines import DEFAULT_RATE, load_timeline
 from ave_desktop.services.installation import needing_otio
 from ave_desktop.services.outputs import whole_files, write_text
+from ave_desktop.services.recognising import check_clips
 lazy from ave_desktop.exchange.otio import write_otio
 lazy from ave_desktop.services.hand_off.rendering import render_timeline
 
@@ -61,6 +64,7 @@ class ExportResult:
 def export_timeline(
     library: Library, name: str, target: str, out: Path, *, overwrite: bool = False, report: Report = unreported
 ) -> ExportResult:
+    check_clips(library, {excerpt.clip.id for excerpt in load_timeline(library, name).excerpts}, report)
     with library.reading():
         timeline = load_timeline(library, name)
         shots = library.shots.of_clips({excerpt.clip.id: excerpt.clip for excerpt in timeline.excerpts})
@@ -79,6 +83,7 @@ def export_shots(
     report: Report = unreported,
 ) -> ExportResult:
     """In the order given. Where a format holds a timeline, it runs at the rate of the first moving shot."""
+    check_clips(library, library.shots.clips_holding(shot_ids), report)
     with library.reading():
         shots = library.shots.of_clips(locate(library, library.shots.clips_holding(shot_ids)))
     by_id = {shot.id: shot for own in shots.values() for shot in own}
@@ -100,6 +105,9 @@ def _export(
         raise AveError(f"“{handoff.title}” has no shots to export.")
     if not out.name:
         raise AveError(f"{out} is a folder. Give the name of a file.")
+    links = target not in ("csv", "html")
+    if links and (replaced := next((clip for clip in handoff.clips if clip.reason == REPLACED), None)):
+        raise AveError(f"{replaced.name} is offline, and the export would show another file in its place. {REPLACED}")
     if target == "mp4":
         with whole_files(library, [out], overwrite=overwrite) as [draft]:
             render_timeline(Timeline(handoff.title, handoff.rate, tuple(handoff.items)), handoff.size, draft, report)
@@ -108,7 +116,7 @@ def _export(
     with whole_files(library, list(files), overwrite=overwrite) as drafts:
         for draft, (path, pieces) in zip(drafts, files.items(), strict=True):
             write_text(draft, _reported(pieces, Progress(f"Writing {printable(path.name)}"), report))
-    cautions = [] if target in ("csv", "html") else _cautions(handoff.clips)
+    cautions = _cautions(handoff.clips, target) if links else []
     return ExportResult(handoff.title, len(handoff.events), list(files), [*notes, *cautions])
 
 
@@ -136,10 +144,12 @@ def _reported(pieces: Iterable[str], progress: Progress, report: Report) -> Iter
         yield piece
 
 
-def _cautions(clips: Sequence[Clip]) -> list[str]:
+def _cautions(clips: Sequence[Clip], target: str) -> list[str]:
     """What an NLE may make of these clips."""
+    sequences = [clip for clip in clips if target in ("final-cut", "ale") and PictureSequence.named(clip.path)]
     concerned = {
         "Offline, so linked where last seen": [clip for clip in clips if clip.status is Status.OFFLINE],
+        "Numbered pictures, which Final Cut and Avid don't link as one clip": sequences,
         "Variable frame rate, so an NLE may cut a frame away": [clip for clip in clips if clip.variable_rate],
     }
     return [

@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import cached_property
 from time import monotonic
 
-from ave_desktop.core.clip import Clip, FileState, Status, Unreadable
-from ave_desktop.core.errors import CancelledError, DamagedError, UnsupportedError
+from ave_desktop.core.clip import Clip, Status, Unreadable
+from ave_desktop.core.errors import AveError, CancelledError, DamagedError, UnsupportedError
+from ave_desktop.core.files import FileState
 from ave_desktop.core.progress import Progress, Report, seconds_left, unreported
 from ave_desktop.core.shot import Shot
 from ave_desktop.core.speech import Line, Word
@@ -15,15 +16,14 @@ from ave_desktop.core.words import counted
 from ave_desktop.library.library import Library
 from ave_desktop.library.transcripts import Transcript
 from ave_desktop.services.catalogue.catalogue import locate
-from ave_desktop.services.loading import device_for, fetch_reporting
-from ave_models.arrays import Floats
-from ave_models.errors import WeightsUnavailableError
+from ave_desktop.services.loading import fetch_reporting
+from ave_desktop.services.recognising import check_clips
+from ave_models.errors import DeviceUnavailableError, WeightsUnavailableError
 from ave_models.pretrained import WHISPER_SMALL
 from ave_models.search.alignment import Spoken, sentences
-from ave_models.search.passages import LONGEST, SAMPLE_RATE, opening_passage, resume_at
+from ave_models.search.passages import LONGEST, SAMPLE_RATE, opening_passage
 lazy from ave_desktop.media.container import explained
 lazy from ave_desktop.media.sound import SoundReader
-lazy from ave_models.runner import Runner
 lazy from ave_models.search.whisper import Whisper
 
 SAVE_EVERY = 60
@@ -60,6 +60,7 @@ def lines_of(library: Library, shot: Shot) -> list[Line]:
 
 def transcribe(library: Library, *, report: Report = unreported, device: str = "auto") -> TranscriptSummary:
     """It can stop anywhere and resume. A clip that can't be read stops nothing else."""
+    check_clips(library, library.transcripts.waiting(), report)
     clips = list(locate(library, library.transcripts.waiting()).values())
     run = _Transcription(library, report, device, clips)
     for place, clip in enumerate(clips, 1):
@@ -83,18 +84,21 @@ class _Transcription:
         self._started = self._reported = monotonic()
 
     @cached_property
-    def _whisper(self) -> Runner[Whisper]:
+    def _whisper(self) -> Whisper:
         weights = fetch_reporting(WHISPER_SMALL, self._report)
-        return Runner(lambda device: Whisper(weights, device, self._beat), device_for(self._device))
-
-    def _hear(self, samples: Floats, language: str | None) -> tuple[list[Spoken], str | None]:
-        return self._whisper.run(lambda whisper: whisper.transcribe(samples, language))
+        try:
+            return Whisper(weights, self._device, self._beat)
+        except DeviceUnavailableError as error:
+            raise AveError(str(error)) from error
 
     def listen(self, clip: Clip, doing: str) -> None:
+        """Lines of an earlier transcript stay until this one has passed them."""
         if clip.status is Status.OFFLINE:
             raise DamagedError(clip.reason)
         self._doing, saved = doing, monotonic()
-        lines, reached, _ = self._library.transcripts.load(clip.id)
+        earlier, reached, _ = self._library.transcripts.load(clip.id)
+        lines = [line for line in earlier if clip.seconds(line[0].start_frame) < reached]
+        ahead = earlier[len(lines) :]
         self._total -= reached
         with explained():
             file = FileState.of(clip.path)
@@ -102,12 +106,13 @@ class _Transcription:
         def save(*, complete: bool) -> None:
             if not file.is_present():  # Its sound would have read as silence.
                 raise DamagedError("The file went offline while it was being transcribed.")
-            self._library.transcripts.store(clip.id, Transcript(lines, reached, complete))
+            kept = [] if complete else [line for line in ahead if clip.seconds(line[0].start_frame) >= reached]
+            self._library.transcripts.store(clip.id, Transcript(lines + kept, reached, complete))
 
         try:
-            for words, until in self._passages(clip, reached):
-                lines += [[_word(clip, word, reached) for word in sentence] for sentence in sentences(words)]
-                self._done, reached = self._done + until - reached, until
+            for words, start, end in self._passages(clip, reached):
+                lines += [[_word(clip, word, start) for word in sentence] for sentence in sentences(words)]
+                self._done, reached = self._done + max(end - reached, 0), max(end, 0)
                 if due := monotonic() - saved > SAVE_EVERY:
                     save(complete=False)
                     saved = monotonic()
@@ -122,17 +127,19 @@ class _Transcription:
         self.summary.words += sum(map(len, lines))
         self._beat(stored=True)
 
-    def _passages(self, clip: Clip, seconds: float) -> Iterator[tuple[list[Spoken], float]]:
-        """The words of each stretch of sound from then on, timed from its start, and the second at which it ends."""
-        start, end = round(seconds * SAMPLE_RATE), round(clip.seconds(clip.frames) * SAMPLE_RATE)
+    def _passages(self, clip: Clip, seconds: float) -> Iterator[tuple[list[Spoken], float, float]]:
+        """The words of each stretch of sound from then on, timed from its start, with that start and its end."""
         language = None
         with SoundReader(clip, SAMPLE_RATE) as sound:
+            first, last = sound.extent()
+            start = round((seconds or float(min(first, Fraction(0)))) * SAMPLE_RATE)
+            end = round(max(clip.seconds(clip.frames), last) * SAMPLE_RATE)
             while start < end:
                 samples = sound.read(Fraction(start, SAMPLE_RATE), min(LONGEST, end - start))[:, 0]
                 length, spoken = opening_passage(samples)
-                words, language = self._hear(samples[:length], language) if spoken else ([], language)
-                start += resume_at(words, length)
-                yield words, start / SAMPLE_RATE
+                words, language = self._whisper.transcribe(samples[:length], language) if spoken else ([], language)
+                yield words, start / SAMPLE_RATE, (start + length) / SAMPLE_RATE
+                start += length
 
     def _beat(self, *, stored: bool = False) -> None:
         if stored or monotonic() - self._reported > 0.2:

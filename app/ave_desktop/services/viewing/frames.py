@@ -2,11 +2,11 @@
 
 from collections import OrderedDict
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 from ave_desktop.core.clip import Clip, Status
 from ave_desktop.core.errors import AveError
+from ave_desktop.media.lut import read_lut
 from ave_desktop.media.pictures import Developer, Picture, fit
 from ave_desktop.media.reader import FrameReader
 from ave_desktop.media.survey import survey
@@ -25,7 +25,7 @@ class FrameSource:
 
     def __init__(self, threads: int = 1, *, proxies: bool = False) -> None:
         self._threads, self._proxies = threads, proxies
-        self._open: OrderedDict[tuple[int, Path, Path | None], _Open] = OrderedDict()
+        self._open: OrderedDict[object, _Open] = OrderedDict()
 
     def __enter__(self) -> Self:
         return self
@@ -43,15 +43,16 @@ class FrameSource:
             raise AveError(f"{clip.name} is offline. {clip.reason}")
         if not clip.has_picture:
             raise AveError(f"{clip.name} has only sound.")
-        key = (clip.id, clip.path, clip.lut)
+        key = (clip.id, clip.path, clip.stamp, clip.lut and read_lut(clip.lut))
         if key not in self._open:
+            clip.require_unchanged()
             developer = Developer(clip.lut)
             self._open[key] = _Open(self._reader(clip), developer)
             if len(self._open) > MOST_OPEN:
                 self._open.popitem(last=False)[1].reader.close()
         self._open.move_to_end(key)
         file = self._open[key]
-        return file.developer.picture(file.reader.frame(frame), fit(clip.width, clip.height, *box))
+        return file.reader.picture(frame, file.developer, fit(clip.width, clip.height, *box))
 
     def _reader(self, clip: Clip) -> FrameReader:
         if self._proxies and clip.proxy and (packets := survey(clip.proxy)) and len(packets.index) == clip.frames:

@@ -12,8 +12,9 @@ import numpy as np
 
 from ave_desktop.core.clip import Status
 from ave_desktop.core.timeline import Excerpt, Timeline
+from ave_desktop.media.mixing import Samples
 from ave_desktop.media.render import CHANNELS, SAMPLE_RATE
-from ave_desktop.media.sound import Samples, SoundReader
+from ave_desktop.media.sound import SoundReader
 
 _HELD_SECONDS = 10
 _BYTES_A_SAMPLE = 2 * CHANNELS
@@ -28,6 +29,7 @@ def frame_sounds(timeline: Timeline, begin: int = 0) -> Iterator[Samples]:
         for first in range(max(start, begin), end, step):
             edges = [round(frame * SAMPLE_RATE / rate) for frame in range(first, min(first + step, end) + 1)]
             if isinstance(item, Excerpt) and item.clip.audio_channels and item.clip.status is not Status.OFFLINE:
+                item.clip.require_unchanged()
                 with SoundReader(item.clip, SAMPLE_RATE, CHANNELS) as reader:
                     sound = reader.read(item.start + (first - start) / rate, edges[-1] - edges[0])
             else:
