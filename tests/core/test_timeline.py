@@ -42,3 +42,13 @@ def test_the_first_footage_sets_the_rate_and_other_rates_keep_their_duration():
     assert (timeline.rate, timeline.edges) == (30, (0, 30, 90))
     assert timeline.trimmed(1, head=6, tail=-6).items[1].start_frame == 55
     assert [timeline.nearest_cut(frame) for frame in (0, 14, 15, 59, 60, 500)] == [0, 0, 1, 1, 2, 2]
+
+
+def test_the_first_moving_clip_settles_the_rate_and_nothing_changes_its_length():
+    rng, still = random.Random(2), clip("title.png", 1, still=True)
+    for rate in RATES * 20:
+        before = Timeline("cut", Fraction(25), (Excerpt(still, 0, rng.randint(1, 200)), Gap(rng.randint(1, 200))))
+        after = before.spliced(2, [Excerpt(clip("a.mov", 60, rate), 0, 60)])
+        assert after.rate == rate == after.spliced(0, [Excerpt(clip("b.mov", 60, 12), 0, 60)]).rate
+        for old, new in zip(before.items, after.items, strict=False):
+            assert abs(new.length(rate) / rate - Fraction(old.length(Fraction(25)), 25)) < 1 / rate

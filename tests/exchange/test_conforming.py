@@ -1,6 +1,8 @@
 """Cuts as other programs write them, matched to the library."""
 
 import re
+import subprocess
+import sys
 import unicodedata
 from fractions import Fraction
 
@@ -39,7 +41,7 @@ def read(library, tmp_path, add):
 
     def imported(text, suffix=".edl", name=None, rate=None):
         path = tmp_path / f"cut{suffix}"
-        path.write_bytes(text.encode())
+        path.write_bytes(text.encode() if isinstance(text, str) else text)
         return import_timeline(library, path, name, rate)
 
     return imported
@@ -266,3 +268,55 @@ def test_a_bad_file_is_named_and_nothing_is_saved(library, read, suffix, text, m
     with pytest.raises(AveError, match=f"cut{suffix} can't be imported.*{message}"):
         read(text, suffix)
     assert not library.timelines.names()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac-roman", "utf-16"])
+@pytest.mark.parametrize("name", ["Café take.mov", "Größe 2.mov", "Zoë’s señal.mov", "Scène à l'hôtel.mov"])
+def test_an_edl_is_read_in_whichever_encoding_it_was_saved(read, add, encoding, name):
+    add(name)
+    result = read(f"TITLE: Scène\n{event('AX', '00:00:00:00', '00:00:01:00', name)}".encode(encoding))
+    assert outline(result.timeline) == [(name, 0, 25)]
+
+
+@pytest.mark.parametrize("kinds", [("K B", "K 000"), ("KB", "K O 025"), ("K  B", "KO")])
+def test_the_shot_under_a_key_stays_and_notes_may_begin_with_numbers(read, kinds):
+    record = "01:00:00:00 01:00:02:00"
+    result = read(
+        f"001 AX V {kinds[0]} 10:00:00:00 10:00:02:00 {record}\n"
+        f"001 TITLES V {kinds[1]} 00:00:00:00 00:00:02:00 {record}\n"
+        "* FROM CLIP NAME: a.mov\n* KEY CLIP NAME: name.png\n2 takes were circled\n3 frames late at 01:00:01:00\n"
+    )
+    assert outline(result.timeline) == [("a.mov", 0, 50)] and not result.unmatched
+
+
+@pytest.mark.parametrize("name", ["Black Video", "Color Matte", "Slug", "Transparent Video", "Solid Color"])
+def test_an_nles_own_black_is_a_gap_and_not_missing_footage(read, name):
+    result = read(EDL.replace("b.mov", name))
+    assert result.timeline.length == 100 and len(result.timeline.excerpts) == 1 and not result.unmatched
+
+
+@pytest.mark.parametrize("target", ["premiere", "otio", "edl"])
+def test_a_backslash_in_a_name_comes_back(library, add, target):
+    path = exported(library, saved(library, [Excerpt(add("a\\b.mov"), 0, 25)]), target)
+    assert outline(import_timeline(library, path).timeline) == [("a\\b.mov", 0, 25)]
+
+
+def test_a_name_is_written_as_each_nle_needs_it(library, add):
+    made = add("Café #1 50%.mov")
+    timeline = saved(library, [Excerpt(made, 0, 25)], name="Cut 12/03")
+    (clip,) = otio.adapters.read_from_file(str(exported(library, timeline, "otio"))).find_clips()
+    assert clip.media_reference.target_url == str(made.path)
+    names = re.findall(r'<(?:event|project) name="(.*?)"', exported(library, timeline, "final-cut").read_text())
+    assert names == ["Cut 12-03"] * 2
+
+
+def test_without_opentimelineio_only_its_files_wait(library, add, tmp_path):
+    saved(library, [Excerpt(add("a.mov"), 0, 25)])
+    script = "import sys; sys.modules['opentimelineio'] = None; from ave_desktop.cli.main import main; main()"
+
+    def run(*words):
+        return subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True)
+
+    assert run("export", "Cut", "--to", "premiere", "-o", tmp_path / "cut.xml").returncode == 0
+    refusal = run("export", "Cut", "--to", "otio", "-o", tmp_path / "cut.otio").stderr
+    assert refusal.startswith("An .otio file needs OpenTimelineIO") and "install opentimelineio" in refusal

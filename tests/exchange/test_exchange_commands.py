@@ -39,5 +39,5 @@ def test_a_timeline_goes_out_and_comes_back(ave, ids, tmp_path):
 def test_a_bin_or_a_search_is_exported(ave, ids, tmp_path, options, wanted):
     ave("bin", "save", "Close", "size:cu")
     ave("export", "Close", *options, "--to", "csv", "-o", tmp_path / "close.csv")
-    with (tmp_path / "close.csv").open(newline="") as file:
+    with (tmp_path / "close.csv").open(encoding="utf-8-sig", newline="") as file:
         assert [int(row["Shot"]) for row in csv.DictReader(file)] == [ids[place] for place in wanted]

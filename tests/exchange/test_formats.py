@@ -39,7 +39,9 @@ def awkward(library, tmp_path):
 
 
 def table(path):
-    with path.open(encoding="utf-8", newline="") as file:
+    """Excel needs a byte-order mark, and Resolve must have none."""
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf") != path.stem.endswith("-metadata")
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 

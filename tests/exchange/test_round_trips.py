@@ -88,7 +88,8 @@ def test_fcp7_xml_links_every_channel(library, make):
     for item, (excerpt, *_) in zip(tree.iterfind("sequence/media/video/track/clipitem"), placed(timeline), strict=True):
         channels = sum(excerpt.clip.audio_channels)
         file = tree.find(f".//file[@id='{item.find('file').get('id')}'][name]")
-        assert int(file.findtext("media/audio/channelcount", 0)) == channels
+        assert tuple(map(int, file.xpath("media/audio/channelcount/text()"))) == excerpt.clip.audio_channels
+        assert list(map(int, file.xpath("media/audio/audiochannel/sourcechannel/text()"))) == [*range(1, channels + 1)]
         sound = []
         for link in item.iter("link"):
             kind, track, place = (link.findtext(name) for name in ("mediatype", "trackindex", "clipindex"))

@@ -88,12 +88,19 @@ def test_a_wrong_row_is_named_and_nothing_is_saved(library, save, rows, complain
     assert corrections(library) == {}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252", "mac-roman"])
+def test_a_sheet_is_read_in_whichever_encoding_it_was_saved(library, save, encoding):
+    save("File,Frame,Size,Shot name,Notes\r\nÉdit.mov,0,cu,Zoë,café scène\r\n".encode(encoding))
+    assert list(corrections(library)) == [(1, "shot-size")]
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
         ("", "heading Shot or File"),
-        ("Shot,Size\n1,cu\n".encode("utf-16"), "CSV UTF-8"),
-        ("File,Frame,Size\nÉdit.mov,0,cu\n".encode("cp1252"), "CSV UTF-8"),
+        ("Shot,Size,Angel\n1,cu,low\n", "“Angel” is not a tag. Head it Angle"),
+        ("Shot,Size,shot_moton\n1,cu,pan\n", "Head it Motion"),
+        ("Shot,Size,Locaton,Notes\n1,cu,int,\n", "Head it Location"),
         ("Shot,Size,shot-size\n1,cu,ws\n", "two columns are headed Size"),
         ("Shot,Size\n1,\n", "no labels"),
         ("Shot,Size\n" + "1,cu\n" * 11, "more than 10 rows"),

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from ave_desktop.core.analysis import AnalysedClip, AnalysedShot, Prediction, Sample, Span
-from ave_desktop.core.clip import FileState
 from ave_desktop.core.errors import UsageError
-from ave_desktop.core.shot import GroupKind, Opening, Pick
+from ave_desktop.core.files import FileState
+from ave_desktop.core.shot import Group, GroupKind, Opening, Pick
 from ave_desktop.core.timeline import Excerpt, Gap
 from ave_desktop.services.analysis.spans import sample_frames
 from ave_desktop.services.analysis.version import analysis_version
@@ -17,8 +17,11 @@ from ave_desktop.services.correcting import editing
 from ave_desktop.services.cutting import candidates, timelines
 from ave_desktop.services.cutting.coverage import coverage, export_pickups
 from ave_desktop.services.cutting.ordering import MAX_ORDERED, suggest_order
+from ave_desktop.services.cutting.ranges import Placed, in_sync
 from ave_desktop.services.cutting.suggesting import suggest_missing, suggest_next
+from ave_desktop.services.cutting.timelines import load_timeline
 from ave_desktop.services.importing import import_footage
+from ave_desktop.services.learning.cuts import questions
 from ave_models.grouping.look import LOOK_SIZE
 from made import clip, stock, take, tone, write_video
 
@@ -183,7 +186,8 @@ def test_sound_that_runs_on_puts_loose_files_back_in_order(library, tmp_path):
     [
         ((MASTER, OVER, OVER, CLOSE, INSERT), []),
         ((OVER, OVER, CLOSE, INSERT), ["No wide"]),
-        ((MASTER, OVER, INSERT), ["No close-up", "No reverse"]),
+        ((MASTER, OVER, INSERT), ["No face seen close", "No reverse"]),
+        ((MASTER, OVER, VIEW), ["No close-up", "No reverse"]),
         ((MASTER, CLOSE), ["No reverse", "No insert"]),
         ((CLOSE,), ["No wide", "No insert"]),
         ((INSERT,), []),
@@ -234,3 +238,25 @@ def test_only_a_view_is_said_to_establish_the_place(shoot):
     (view,), (insert,) = shoot.scene(VIEW, "size=ws type=insert subject=object people=0")
     reasons = {each.shot.id: each.reason for each in shoot.next([])}
     assert reasons == {view.id: "an extreme wide shot, establishes the place", insert.id: "opens on an insert"}
+
+
+@pytest.mark.parametrize(("hours", "together"), [(0, True), (1, True), (24, False), (96, False)])
+def test_equal_timecodes_on_different_days_mean_nothing(library, tmp_path, hours, together):
+    first, second = (
+        stock(library, clip(tmp_path / f"{n}.mov", timecode="14:23:10:00", recorded=1772461390 + 3600 * hours * n))[0]
+        for n in (0, 1)
+    )
+    first, second = (replace(shot, scene=Group(GroupKind.SCENE, 1)) for shot in (first, second))
+    assert in_sync(Placed(first, Excerpt(first.clip, 0, 50)), second) == (2 if together else None)
+
+
+def test_a_suggestion_that_is_taken_is_no_lesson(analysed, ave):
+    def lessons():
+        return questions(analysed)["length"].keys
+
+    ave("timeline", "add", "Own", 1)
+    ave("suggest", "next", "--timeline", "Own", "--take", ave("suggest", "next", "--timeline", "Own")[0]["id"])
+    timeline = load_timeline(analysed, "Own")
+    assert [item.suggested for item in timeline.items] == [False, True] and not len(lessons())
+    analysed.timelines.save(replace(timeline, items=tuple(replace(item, suggested=False) for item in timeline.items)))
+    assert len(lessons()) == 1

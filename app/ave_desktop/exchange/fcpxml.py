@@ -6,6 +6,7 @@ from math import ceil
 from pathlib import Path
 
 from ave_desktop.core.clip import Clip
+from ave_desktop.core.sequence import files_of
 from ave_desktop.core.shot import Pick
 from ave_desktop.exchange.handoff import Blank, Documents, Event, Handoff, clip_length
 from ave_desktop.exchange.labels import keywords
@@ -43,7 +44,7 @@ def _document(handoff: Handoff) -> Iterator[str]:
     width, height = handoff.size
     yield element("format", id="r0", frameDuration=_time(1, handoff.rate), width=width, height=height)
     yield from (_format(clip) + _asset(clip) for clip in handoff.clips)
-    title = one_line(handoff.title)
+    title = one_line(handoff.title).replace("/", "-")  # It names a folder in Final Cut's library.
     yield f"</resources>\n<library>\n{opening('event', name=title)}\n"
     if handoff.is_bin:
         yield from (_browser_clip(events, handoff.rate) for events in handoff.by_clip.values())
@@ -68,7 +69,7 @@ def _asset(clip: Clip) -> str:
     }
     return element(
         "asset",
-        element("media-rep", kind="original-media", src=clip.path.as_uri()),
+        element("media-rep", kind="original-media", src=next(files_of(clip.path)).as_uri()),
         id=f"r{clip.id}",
         name=clip.name,
         start=_time(_origin(clip), clip.rate),

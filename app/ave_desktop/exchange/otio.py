@@ -7,6 +7,8 @@ from pathlib import Path
 from opentimelineio import core, schema
 from opentimelineio.opentime import RationalTime, TimeRange
 
+from ave_desktop.core.clip import Clip, printable
+from ave_desktop.core.sequence import PictureSequence
 from ave_desktop.exchange.handoff import Blank, Documents, Event, Handoff, Part, clip_length
 from ave_desktop.exchange.labels import description
 from ave_desktop.exchange.text import legible
@@ -43,8 +45,8 @@ def _clip(event: Event, timeline_rate: Fraction, *, marked: bool) -> schema.Clip
     clip = event.clip
     rate, origin = (timeline_rate, 0) if clip.still else (clip.rate, clip.timecode_at(0).frame)
     whole = None if clip.still else _range(origin, clip_length(clip, rate), rate)
-    media = schema.ExternalReference(clip.path.as_uri(), available_range=whole)
-    media.name = legible(clip.name)
+    media = _reference(clip)
+    media.available_range, media.name = whole, legible(clip.name)
     used = TimeRange(
         RationalTime(origin + event.source_in(rate), float(rate)), RationalTime(event.length, float(timeline_rate))
     )
@@ -52,6 +54,18 @@ def _clip(event: Event, timeline_rate: Fraction, *, marked: bool) -> schema.Clip
     if marked:
         made.markers.extend(_marker(part, origin, rate) for part in event.parts)
     return made
+
+
+def _reference(clip: Clip) -> core.MediaReference:
+    if pictures := PictureSequence.named(clip.path):
+        names = f"{_address(pictures.folder)}/", pictures.prefix, pictures.suffix
+        return schema.ImageSequenceReference(*names, pictures.numbers[0], 1, float(clip.rate), pictures.digits)
+    return schema.ExternalReference(_address(clip.path))
+
+
+def _address(path: Path) -> str:
+    """Resolve finds a plain path, and not a percent-encoded one. Only a name that isn't text needs that."""
+    return str(path) if printable(path) == str(path) else path.as_uri()
 
 
 def _marker(part: Part, origin: int, rate: Fraction) -> schema.Marker:

@@ -15,7 +15,7 @@ def write_resolve(handoff: Handoff, out: Path) -> Documents:
     timeline, table = write_xmeml(handoff, out, premiere=False), out.with_name(f"{out.stem}-metadata.csv")
     rows = map(_row, handoff.by_clip.values())
     note = f"Import the timeline first, then {table.name} as Media Pool metadata."
-    return Documents({**timeline.files, table: csv_lines(_HEADER, rows)}, [*timeline.notes, note])
+    return Documents({**timeline.files, table: csv_lines(_HEADER, rows, for_people=False)}, [*timeline.notes, note])
 
 
 def _row(events: Sequence[Event]) -> list[object]:

@@ -23,8 +23,10 @@ def one_line(text: str | Path) -> str:
     return re.sub(r"[\t\n\r\u2028\u2029]+", " ", legible(text)).strip()
 
 
-def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]], *, for_people: bool = True) -> Iterator[str]:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    if for_people:
+        yield "\N{BYTE ORDER MARK}"  # Without it, Excel doesn't take the file for UTF-8.
     for row in chain([header], rows):
         line = io.StringIO()
         csv.writer(line).writerow(map(_cell, row))

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from ave_desktop.core.clip import Clip
+from ave_desktop.core.sequence import files_of
 from ave_desktop.core.shot import Pick, Shot
 from ave_desktop.core.timecode import Timecode
 from ave_desktop.exchange.handoff import Documents, Event, Handoff, Part, clip_length
@@ -73,6 +75,14 @@ def _logging(shot: Shot) -> str:
 
 def _source_track(channel: int) -> str:
     return element("sourcetrack", leaves(mediatype="audio", trackindex=channel))
+
+
+def _streams(clip: Clip) -> Iterator[str]:
+    """Each of a file's sound streams apart, or Premiere takes its mono streams for the channels of one."""
+    form = element("samplecharacteristics", leaves(depth=16, samplerate=clip.sample_rate or 48000))
+    for count, last in zip(clip.audio_channels, accumulate(clip.audio_channels), strict=True):
+        channels = (element("audiochannel", leaf("sourcechannel", n + 1)) for n in range(last - count, last))
+        yield element("audio", form, leaf("channelcount", count), *channels)
 
 
 class _Writer:
@@ -172,20 +182,19 @@ class _Writer:
             return element("file", id=f"file-{clip.id}")
         self._described.add(clip.id)
         rate = self._handoff.rate if clip.still else _file_rate(clip)
-        url = clip.path.as_uri().replace("file:///", "file://localhost/", 1)
+        # Premiere names a picture sequence by its first file, and Resolve by its range.
+        url = (
+            (next(files_of(clip.path)) if self._premiere else clip.path)
+            .as_uri()
+            .replace("file:///", "file://localhost/", 1)
+        )
         picture = element("samplecharacteristics", _rate(rate), leaves(width=clip.width, height=clip.height))
-        sound = element("samplecharacteristics", leaves(depth=16, samplerate=clip.sample_rate or 48000))
-        channels = sum(clip.audio_channels)
         return element(
             "file",
             leaves(name=clip.name, pathurl=url),
             _rate(rate),
             "" if clip.still else leaf("duration", _duration(clip, rate)) + _timecode(clip.timecode_at(0), rate),
-            element(
-                "media",
-                element("video", picture),
-                element("audio", sound, leaf("channelcount", channels)) if channels else "",
-            ),
+            element("media", element("video", picture), *_streams(clip)),
             id=f"file-{clip.id}",
         )
 

@@ -1,5 +1,6 @@
 """A cut as another program's file describes it, before any of it is matched to footage. Times are seconds."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -13,6 +14,11 @@ MAX_NESTING = 16
 MAX_PIECES = 200_000
 """Tracks and items. Those of a nested sequence count every time that it is used."""
 MAX_RATE = 1000
+_GENERATED = re.compile(
+    r"(black( video)?|schwarzes video|vidéo noire|vídeo (en )?negro|slug|gap|filler|solid colou?r|colou?r matte"
+    r"|transparent video|adjustment (layer|clip)|(hd )?bars (and|&) tone.*|universal counting leader)( \d+)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,11 @@ class Source:
     @property
     def title(self) -> str:
         return next(filter(None, (self.path.rpartition("/")[2], *self.names, self.reel)), "a clip without a name")
+
+    @property
+    def is_generated(self) -> bool:
+        """Whether it is named as NLEs name their own black, mattes and bars, which no library holds."""
+        return not self.path and bool(_GENERATED.fullmatch(self.title))
 
 
 class Labels(NamedTuple):
@@ -102,7 +113,8 @@ def plain_path(location: str) -> str:
     """A file's address or its path on any system, with forward slashes. It is only ever compared, never opened."""
     if location[:5].lower() == "file:":
         location = unquote(location[5:], errors="surrogateescape").removeprefix("//").removeprefix("localhost")
-    return location.replace("\\", "/")
+    on_windows = re.match(r"/?[A-Za-z]:|/*\\|[^/]*$", location)  # Elsewhere a backslash can be part of a name.
+    return location.replace("\\", "/") if on_windows else location
 
 
 def chosen[T](named: Sequence[tuple[str, T]], name: str | None) -> T:

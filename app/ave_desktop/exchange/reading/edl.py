@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import pairwise
 
 from ave_desktop.core.errors import AveError, RateNeededError
 from ave_desktop.core.timecode import Timecode
@@ -44,6 +45,14 @@ def count_label(label: str, rate: Fraction, drop: bool) -> int:
     return Timecode.parse(re.sub(r"\D(?=\d+$)", ";" if drop else ":", label), rate).frame
 
 
+def _is_event(words: list[str]) -> bool:
+    """Or meant as one. A note may begin with a number too, and even quote a timecode."""
+    if not words or not re.fullmatch(r"\d+[A-Za-z]?", words[0]):
+        return False
+    has_track = any(_CHANNELS.fullmatch(track) and _TRANSITION.fullmatch(kind) for track, kind in pairwise(words[2:]))
+    return has_track or sum(bool(_LABEL.fullmatch(word)) for word in words) > 2
+
+
 class EditList:
     """It states no rate, so its times stay labels until one is known."""
 
@@ -57,7 +66,7 @@ class EditList:
             if len(line) > MAX_LINE:
                 raise AveError(f"Line {number} is longer than {MAX_LINE:,} characters.")
             words = line.split()
-            if words and words[0].isdecimal():
+            if _is_event(words):
                 budget.spend(0)
                 self._lines.append(self._event(number, words))
             else:
@@ -71,6 +80,8 @@ class EditList:
         head, times = [word.upper() for word in words[1:-4]], words[-4:]
         if head and head[-1].isdecimal():
             head.pop()
+        if head[-2:] in (["K", "B"], ["K", "O"]):  # A key's background, and a key that fades out.
+            head[-2:] = ["".join(head[-2:])]
         if not (
             len(head) >= 3
             and _CHANNELS.fullmatch(head[-2])

@@ -79,7 +79,9 @@ def _uses(composition: core.Composition, layer: tuple[int, ...], budget: Budget)
 
 def _source(clip: schema.Clip) -> Source:
     media = clip.media_reference
-    whole, path = media.available_range, plain_path(getattr(media, "target_url", ""))
+    is_sequence = isinstance(media, schema.ImageSequenceReference) and media.available_range
+    address = media.target_url_for_image_number(0) if is_sequence else getattr(media, "target_url", "")
+    whole, path = media.available_range, plain_path(address)
     origin, duration = (None, None) if whole is None else (_seconds(whole.start_time), _seconds(whole.duration))
     reel = str(clip.metadata.get("cmx_3600", {}).get("reel", ""))
     return Source(tuple(filter(None, (media.name, clip.name))), path, reel, origin, duration or None)

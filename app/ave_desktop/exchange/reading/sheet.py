@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,8 +14,6 @@ from ave_desktop.core.spelling import fold, letters, spell
 from ave_desktop.core.vocabulary import ATTRIBUTES, PEOPLE, find_attribute
 
 MAX_ROWS, MAX_COLUMNS, MAX_TITLE_ROWS = 200_000, 1000, 50
-MAX_LINES = 2_000_000
-"""Empty ones included, of which a spreadsheet may save a million."""
 _SEPARATORS = ",;\t|"
 _LOCATORS = {
     "id": ("shotid", "id", "shot"),
@@ -23,6 +22,19 @@ _LOCATORS = {
     "timecode": ("timecode", "tc", "sourcein", "starttc", "starttimecode", "in"),
 }
 """The headings of the columns that name a shot. Of several, the first that has a cell in the row counts."""
+_NO_SLIPS = {
+    "shot",
+    "shotid",
+    "shotname",
+    "shotnote",
+    "shotnotes",
+    "shottake",
+    "shottime",
+    "shotdate",
+    "shotline",
+    "soundroll",
+}
+"""Usual headings of a log that happen to look like a tag's."""
 _OF_AN_EXPORT = {"startframe", "endframe", "sourcein", "sourceout", "fps"}
 _WHOLE = re.compile(r"(\d{1,15})(?:[.,]0{1,2})?|([1-9]\d{0,2}(?:[,.'’\s]\d{3}){1,4})", re.ASCII)
 _END = "\0"
@@ -51,15 +63,14 @@ class Sheet(NamedTuple):
 def read_sheet(text: str) -> Sheet:
     """The separator is the one that makes a heading row of a line."""
     if "\0" in text:
-        raise AveError("It holds NUL bytes, as a workbook or UTF-16 does. Save it as CSV UTF-8.")
-    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
-        raise AveError(f"It has more than {MAX_LINES:,} lines.")
+        raise AveError("It holds NUL bytes, as a workbook does. Save it as CSV.")
     for separator in _SEPARATORS:
         lines = _lines(text, separator)
         if found := _header(lines):
             line, header, headings = found
             if len(header) > MAX_COLUMNS:
                 raise AveError(f"It has more than {MAX_COLUMNS:,} columns.")
+            _check_spelling(header, headings, line)
             if not (rows := list(_rows(lines, header, headings, line))):
                 raise AveError(f"It has no labels under the headings in line {line}.")
             return Sheet(rows, len(_OF_AN_EXPORT.intersection(headings)) >= 3)
@@ -76,6 +87,19 @@ def _header(lines: Lines) -> tuple[int, list[str], list[str]] | None:
             if names_shots and any(map(find_attribute, headings)):
                 return line, cells, headings
     return None
+
+
+def _check_spelling(header: list[str], headings: list[str], line: int) -> None:
+    """Other columns are passed over, so a slip in a heading would silently lose all of its labels."""
+    lacking = {a for a in ATTRIBUTES.values() if a not in map(find_attribute, headings)}
+    meant = {letters(spell(name)): a for a in ATTRIBUTES.values() if a in lacking for name in (a.name, a.short)}
+    for cell, heading in zip(header, headings, strict=True):
+        if heading not in _NO_SLIPS and not find_attribute(heading):
+            for near in get_close_matches(heading, meant, 1, cutoff=0.75):
+                raise AveError(
+                    f"Line {line}: the column “{cell[:40]}” is not a tag. Head it {meant[near].title} if you meant "
+                    "that, or else give it a name less like it."
+                )
 
 
 def _lines(text: str, separator: str) -> Lines:

@@ -1,7 +1,7 @@
 """What each scene has been shot with, and what an editor would send the crew back for."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -80,7 +80,7 @@ def _usual(takes: Shots, attribute: Attribute) -> str | None:
     return VALUES[attribute.name][Counter(tags[corrected].tolist() or tags.tolist()).most_common(1)[0][0]]
 
 
-def _shows(shots: Shots, attribute: Attribute, values: Sequence[str]) -> Mask:
+def _shows(shots: Shots, attribute: Attribute, values: Iterable[str]) -> Mask:
     """At any moment, so a take that begins wide and ends close covers both."""
     return shots.column("held") & np.uint64(sum(TAG_BITS[attribute.name, value] for value in values)) != 0
 
@@ -96,8 +96,11 @@ def _pickups(shots: Shots, setups: Sequence[SetupCoverage]) -> Iterator[PickUp]:
         yield PickUp("No wide", "Nothing establishes where the scene takes place.")
     if not played and len(set(people.column("setup").tolist())) < 2:
         return
-    if not _shows(people, SIZE, CLOSE).any():
+    close = shots[_shows(shots, SIZE, CLOSE)]
+    if not close:
         yield PickUp("No close-up", "There are people in the scene, but no face is seen close.")
+    elif not (_shows(close, SUBJECT, PERSON) | _shows(close, TYPE, ON_ONE_PERSON) | close.corrected(SIZE)).any():
+        yield PickUp("No face seen close", "There are people in the scene, but its close-ups show other things.")
     kinds = [(_usual(setup.takes, TYPE), setup) for setup in setups]
     facing = [(kind, setup) for kind, setup in kinds if kind in ON_ONE_PERSON]
     if len(facing) == 1:

@@ -12,6 +12,8 @@ LONG_TAKE = 10
 """Seconds. A shorter shot is offered whole."""
 SHORTEST = 1
 """Seconds. What is left of a shot is no use below this."""
+_CLOCKS_DIFFER = 6 * 3600
+"""Seconds. One camera writes local time where another writes UTC, which may put them on either side of midnight."""
 
 
 class Placed(NamedTuple):
@@ -55,11 +57,20 @@ def in_sync(last: Placed, shot: Shot) -> Fraction | None:
     clips = last.excerpt.clip, shot.clip
     if clips[0].id == clips[1].id or not same_scene(last.shot, shot) or not all(clip.timecode for clip in clips):
         return None
+    if not _same_day(*(clip.recorded for clip in clips)):
+        return None
     starts = [clip.timecode_at(0) for clip in clips]
     if any(str(start)[3:8] == "00:00" for start in starts):  # On the hour, as cameras and exports begin by default.
         return None
     seconds = last.excerpt.end + starts[0].frame / starts[0].rate - starts[1].frame / starts[1].rate
     return seconds if shot.start <= seconds <= shot.end - SHORTEST else None
+
+
+def _same_day(first: float | None, second: float | None) -> bool:
+    """Timecode comes round again every day. True if a file has no date, since nothing then speaks against it."""
+    if first is None or second is None:
+        return True
+    return abs(first - second) < _CLOCKS_DIFFER or first // 86400 == second // 86400
 
 
 def offer(shot: Shot, parts: Sequence[Excerpt], last: Placed | None, seconds: float, *, exactly: bool) -> Excerpt:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -137,7 +137,12 @@ class _Cut:
         barred = np.array([bool(each.objection) and not allow_repeats for each in candidates])
         scores = softmax(logits - 1e3 * barred) * ~barred
         return [
-            Suggestion(offers[i].shot, offers[i].excerpt, round(float(scores[i]), 4), self._reason(candidates[i]))
+            Suggestion(
+                offers[i].shot,
+                replace(offers[i].excerpt, suggested=True),
+                round(float(scores[i]), 4),
+                self._reason(candidates[i]),
+            )
             for i in np.lexsort((-logits, barred))
         ]
 

@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from io import StringIO
 from pathlib import Path
 
 from ave_desktop.core.clip import printable
 from ave_desktop.core.errors import AveError, RateNeededError, UsageError
 from ave_desktop.core.progress import Progress, Report, unreported
+from ave_desktop.core.sequence import files_of
+from ave_desktop.core.text import read_text
 from ave_desktop.core.timecode import Timecode
 from ave_desktop.core.timeline import MAX_ITEMS, TOO_LONG, Timeline
 from ave_desktop.core.words import MAX_NAME, as_saved, clean_name, counted, rate_title
 from ave_desktop.exchange.reading.assembly import Unmatched, assemble
 from ave_desktop.exchange.reading.cut import Cut, exact_rate
 from ave_desktop.exchange.reading.edl import EditList
-from ave_desktop.exchange.reading.matching import Matcher
+from ave_desktop.exchange.reading.matching import MISSING, Matcher
 from ave_desktop.exchange.reading.xmeml import read_xmeml
 from ave_desktop.exchange.text import one_line
 from ave_desktop.library.library import Library
@@ -27,6 +30,7 @@ lazy from ave_desktop.exchange.reading.otio import read_otio
 
 TIMELINE_ENDINGS = (".edl", ".xml", ".otio")
 MAX_BYTES = 128 * 2**20
+MAX_EDL_LINES = 2_000_000
 MAX_HOURS = 240
 _MOST_NAMED = 5
 
@@ -65,7 +69,9 @@ def import_timeline(
             raise AveError("It has no picture events.")
         if max(cut.length, *(use.end for use in cut.uses)) > MAX_HOURS * 3600:
             raise AveError(f"It is longer than {MAX_HOURS} hours.")
-        items, unmatched, inexact = assemble(cut, [matcher.match(use) for use in cut.uses])
+        matches = ((use, matcher.match(use)) for use in cut.uses)
+        wanted = [(use, match) for use, match in matches if not (match == MISSING and use.source.is_generated)]
+        items, unmatched, inexact = assemble(cut._replace(uses=[use for use, _ in wanted]), [m for _, m in wanted])
         if len(items) > MAX_ITEMS:
             raise AveError(TOO_LONG)
     title = name or clean_name((one_line(cut.title) or one_line(path.stem))[:MAX_NAME])
@@ -87,7 +93,7 @@ def _matcher(library: Library) -> Matcher:
         clips = locate(library, library.clips.ids())
         copies = library.clips.copies(clips)
     known = (
-        (clip, {clip.path, *(copy.path for copy in copies.get(id_, ()))})
+        (clip, {clip.path, next(files_of(clip.path)), *(copy.path for copy in copies.get(id_, ()))})
         for id_, clip in clips.items()
         if clip.has_picture
     )
@@ -99,14 +105,13 @@ def _read(path: Path, name: str | None, rate: Fraction | None, matcher: Matcher)
     if ending not in TIMELINE_ENDINGS:
         raise AveError("A timeline is read from an EDL (.edl), Final Cut Pro 7 XML (.xml) or OpenTimelineIO (.otio).")
     if ending == ".edl":
-        with path.open(encoding="utf-8-sig", errors="replace") as lines:
-            events = EditList(lines)
+        events = EditList(StringIO(read_text(path, MAX_EDL_LINES), newline=None))
         return events.cut(rate or _rate_of(events, matcher))
     if ending == ".xml":
         cut = read_xmeml(path.read_bytes(), name)
     else:
         with needing_otio():
-            cut = read_otio(path.read_text(encoding="utf-8-sig", errors="replace"), name)
+            cut = read_otio(read_text(path), name)
     if rate and rate != cut.rate:
         raise UsageError(f"It states its own rate, {rate_title(cut.rate)} fps. Leave --rate out.")
     return cut

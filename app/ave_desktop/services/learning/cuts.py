@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from ave_desktop.core.timeline import Excerpt
+from ave_desktop.core.timeline import Excerpt, Item
 from ave_desktop.core.vocabulary import ATTRIBUTES
 from ave_desktop.library.library import Library
 from ave_desktop.services.analysis.version import analysis_version
@@ -38,10 +38,14 @@ def _cuts(library: Library, catalogue: Catalogue) -> Iterator[tuple[list[Placed]
     """Shots that follow each other, and whether they do so in one file. The editor's own timelines come first."""
     for name in library.timelines.names():
         timeline = find_timeline(library, name, catalogue)
-        for _, items in groupby(timeline.items if timeline else (), type):
-            yield [with_shot(catalogue, item, item.middle_frame) for item in items if isinstance(item, Excerpt)], False
+        for _, items in groupby(map(_chosen_by_editor, timeline.items if timeline else ()), bool):
+            yield [with_shot(catalogue, item, item.middle_frame) for item in items if item], False
     for clip_id in library.learned.edited_clips(analysis_version(), EDITED_FROM):
         yield [Placed(shot, Excerpt.of(shot)) for shot in catalogue.shots_of(clip_id)], True
+
+
+def _chosen_by_editor(item: Item) -> Excerpt | None:
+    return item if isinstance(item, Excerpt) and not item.suggested else None
 
 
 def _distinct(cuts: Iterator[tuple[list[Placed], bool]]) -> Iterator[tuple[list[Placed], bool]]:

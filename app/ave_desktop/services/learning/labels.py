@@ -9,6 +9,7 @@ from ave_desktop.core.analysis import AnalysedShot
 from ave_desktop.core.clip import printable
 from ave_desktop.core.errors import AveError
 from ave_desktop.core.shot import Shot
+from ave_desktop.core.text import read_text
 from ave_desktop.exchange.reading.sheet import Sheet, read_sheet
 from ave_desktop.library.library import Library
 from ave_desktop.services.analysis.tagging import tag_shots
@@ -19,6 +20,8 @@ from ave_desktop.services.learning.corrections import AT_ONCE
 from ave_desktop.services.learning.finding import ShotFinder
 
 MAX_BYTES = 64 * 2**20
+MAX_LINES = 2_000_000
+"""Empty ones included, of which a spreadsheet may save a million."""
 
 
 class Label(NamedTuple):
@@ -36,7 +39,7 @@ class Saved(NamedTuple):
 
 def save_labels(library: Library, path: Path) -> Saved:
     with taking_in(path, MAX_BYTES, f"No label of {printable(path.name)} was saved."):
-        sheet = read_sheet(path.read_text(encoding="utf-8-sig", errors="replace"))
+        sheet = read_sheet(read_text(path, MAX_LINES))
         labels, stale = list(_labels(sheet, ShotFinder(Catalogue().refreshed(library)))), 0
         if sheet.is_export:  # It comes filled with predictions, which are nobody's labels.
             differing = [each for each in labels if each.value != each.shot.tags[each.attribute]]
