@@ -1,12 +1,17 @@
 """The viewer, the tags and the keys all mean the same shot."""
 
+import shutil
 import threading
+from pathlib import Path
 
-from PySide6.QtCore import QPoint
+import pytest
+from PySide6.QtCore import QPoint, Qt
 
 from ave_desktop.core.query_parser import parse_query
 from ave_desktop.core.speech import Word
+from ave_desktop.core.timeline import Excerpt
 from ave_desktop.library.transcripts import Transcript
+from ave_desktop.services.importing import import_footage
 
 
 def marked(editor, **marks):
@@ -143,3 +148,48 @@ def test_a_small_window_shows_every_field_of_a_shot(editor):
     editor.window.resize(1280, 720)
     editor.choose("pan.mp4")
     assert inspector.fields["note"].visibleRegion().boundingRect() == inspector.fields["note"].rect()
+
+
+def test_going_to_a_line_keeps_the_marks(editor):
+    editor.choose("edit.mp4", 1)
+    editor.room.viewer.transport.seek(5)
+    editor.press("I")
+    editor.room.inspector.moments.linkActivated.emit("70")
+    editor.press("O")
+    assert (editor.room.viewer.marked.start_frame, editor.room.viewer.marked.end_frame) == (45, 71)
+
+
+def test_a_note_for_several_shots_is_added_to_what_each_says(editor):
+    def note(text):
+        editor.room.inspector.fields["note"].setFocus()
+        editor.type(text)
+        editor.press("Return")
+        return [shot.note for shot in editor.shown if shot.clip.name == "edit.mp4"][:2]
+
+    editor.choose("edit.mp4")
+    note("soft")
+    editor.choose("edit.mp4", 1, Qt.KeyboardModifier.ControlModifier)
+    assert note("boom in") == ["soft; boom in", "boom in"]
+    editor.press("Ctrl+Z")
+    assert note("") == ["soft", ""]
+
+
+@pytest.mark.parametrize("key", "BIO")
+def test_keys_for_a_shot_say_so_in_the_timeline(editor, key):
+    editor.room.cutting.append([Excerpt.of(editor.shown[0])])
+    editor.room.cutting.seek(0)
+    editor.press(key)
+    assert "in the browser first" in editor.complaints.pop()
+
+
+def test_a_file_that_is_rewritten_while_the_editor_is_away_is_checked(library, footage, tmp_path, open_window):
+    import_footage(library, [path := Path(shutil.copy(footage / "pan.mp4", tmp_path))])
+    editor = open_window(library)
+    for content, status in (
+        (path.read_bytes() + b"\0\0\0\x08free", "ready"),
+        ((footage / "edit.mp4").read_bytes(), "offline"),
+    ):
+        path.write_bytes(content)
+        editor.window.footage.look_for_changes()
+        editor.settle()
+        assert [(shot.clip.status, shot.clip.stamp.size) for shot in editor.shown] == [(status, len(content))]

@@ -86,7 +86,7 @@ class MainWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self.room.session.refresh(check_drives=True)  # A drive may have come or gone while the editor was away.
+            self.footage.look_for_changes()
 
     def closeEvent(self, _event: QCloseEvent) -> None:
         remembered = {name: splitter.saveState() for name, splitter in self._splitters.items()} | {

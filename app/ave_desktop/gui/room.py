@@ -48,25 +48,27 @@ class Room:
         self.timeline = TimelineView(session, self.cutting, self.viewer.transport, self.thumbnails, self._strips)
         self.suggestions = Suggestions(session, self.cutting, self.thumbnails)
         self._viewed: Shot | None = None
+        self._suggested: Excerpt | None = None
         self._browsing = True
         """Whether what is in the viewer came from the browser, and not from the suggestions or the timeline."""
 
         self.chores.failed.connect(session.complained)
         self.search_bar.objected.connect(self.browser.object)
         self.search_bar.left.connect(self.browser.go_to_results)
+        self.viewer.refused.connect(session.complained)
         self.viewer.left.connect(self.browser.resume)
         self.inspector.finished.connect(self._give_keys_back)
         self.browser.picked.connect(self._view_hit)
         self.browser.selection_changed.connect(self._inspect)
         self.viewer.transport.moved.connect(self._follow_viewer)
-        self.inspector.moment_chosen.connect(lambda frame: self.view(self.inspector.shots[0], frame))
+        self.inspector.moment_chosen.connect(self._go_to_moment)
         self.suggestions.picked.connect(self._view_suggestion)
         self.suggestions.placeholders_described.connect(self.timeline.describe_placeholders)
         session.catalogue_changed.connect(self._follow_catalogue)
         for view in (self.browser.grid, self.browser.table):
             Carrier(view.viewport(), self._carried_from_browser, self.timeline)
         Carrier(self.suggestions.list.viewport(), self.suggestions.carried_from, self.timeline)
-        Carrier(self.viewer.screen_, lambda _: [marked] if (marked := self.viewer.marked) else [], self.timeline)
+        Carrier(self.viewer.screen_, lambda _: [marked] if (marked := self._marked) else [], self.timeline)
 
     def close(self) -> None:
         self.inspector.shut()
@@ -91,8 +93,13 @@ class Room:
         shot = catalogue.shot_at(source[0].id, source[1]) if source else None
         return catalogue.shots_with([shot.id]) if shot else catalogue.shots[:0]
 
+    @property
+    def _marked(self) -> Excerpt | None:
+        """It counts as a suggestion until the editor moves its marks."""
+        return self._suggested if self._suggested == self.viewer.marked else self.viewer.marked
+
     def view(self, shot: Shot, frame: int | None = None, marked: Excerpt | None = None) -> None:
-        self._viewed = shot
+        self._viewed, self._suggested = shot, marked
         self.viewer.show_excerpt(Excerpt.of(shot), frame, marked)
 
     def show_group(self, group: Group) -> None:
@@ -100,7 +107,7 @@ class Room:
 
     def source(self) -> list[Excerpt]:
         """What an edit puts in the timeline: the viewer's marked range, or else the selected shots."""
-        selected, viewed, marked = self.browser.selected, self.viewed, self.viewer.marked
+        selected, viewed, marked = self.browser.selected, self.viewed, self._marked
         if viewed and marked and (len(selected) < 2 or viewed not in selected):
             return [marked]
         if len(selected) > MAX_ITEMS:
@@ -120,6 +127,14 @@ class Room:
             self.suggestions.list.clearSelection()
             self._inspect()
         self.inspector.quote(hit.frame if self.finder.seeks_words else None)
+
+    def _go_to_moment(self, frame: int) -> None:
+        """Within the shot that is on screen the marks stay, so that a line can be marked from its start to the next."""
+        shot = self.inspector.shots[0]
+        if self.viewed == shot:
+            self.viewer.transport.seek(frame - shot.start_frame)
+        else:
+            self.view(shot, frame)
 
     def _view_suggestion(self, suggestion: Suggestion) -> None:
         self._browsing = False

@@ -35,7 +35,7 @@ class AssemblyCommands:
         library, catalogue = room.session.library, room.session.catalogue
 
         def apply(order: list[int]) -> None:
-            ordered = [excerpts[index] for index in order]
+            ordered = [replace(excerpts[index], suggested=True) for index in order]
             if not in_place:
                 self._cutting.append(ordered)
             elif self._cutting.timeline == timeline:

@@ -13,9 +13,10 @@ from ave_desktop.gui.room import Room
 from ave_desktop.gui.work import Errand, WorkQueue
 from ave_desktop.services.background import Outcome
 from ave_desktop.services.searching.follow_up import waiting_work
-lazy from ave_desktop.services.viewing.luts import set_lut
+lazy from ave_desktop.services.viewing.luts import clips_with_edited_luts, set_lut
 
 _IMPORT = "ave_desktop.services.importing:import_footage"
+_CHECK = "ave_desktop.services.recognising:check_clips"
 _PREVIEW = "ave_desktop.services.previews:preview_footage"
 
 
@@ -29,6 +30,9 @@ class FootageCommands:
         self.previews = WorkQueue(room.session, room.window)
         for queue in (self.analysis, self.previews):
             queue.progressed.connect(room.browser.arrivals.follow)
+        self._checked: set[object] = set()
+        """The changes of files and LUTs that have been looked into, so that none is twice."""
+        room.session.catalogue_changed.connect(self._check_files)
 
     def close(self) -> None:
         self.previews.close()
@@ -60,6 +64,26 @@ class FootageCommands:
     def analyse(self, clips: Sequence[Clip], *, again: bool = False) -> None:
         """Brings those clips up to date, as after a cut has been moved."""
         self.analyse_paths(sorted({c.path for c in clips if c.status is not Status.OFFLINE}), reanalyze=again)
+
+    def look_for_changes(self) -> None:
+        """While the editor was in another program, a drive may have come or gone, or a file or a LUT been rewritten."""
+        session = self._room.session
+        session.refresh(check_drives=True)
+
+        def analyse(edited: dict[int, str]) -> None:
+            clips, new = session.catalogue.clips, edited.items() - self._checked
+            self._checked |= new
+            self.analyse([clips[id_] for id_, _ in new if id_ in clips])
+
+        if not session.library.read_only:
+            self._room.chores.run(lambda: clips_with_edited_luts(session.library), analyse)
+
+    def _check_files(self) -> None:
+        unchecked = {(e.listing.clip_id, e.whereabouts.stamp) for e in self._room.session.catalogue.unchecked}
+        if new := unchecked - self._checked:
+            self._checked |= new
+            arguments = {"clip_ids": sorted(id_ for id_, _ in new)}
+            self.analysis.add(Errand(_CHECK, arguments, "Checking changed files", then=lambda _: self.follow_up()))
 
     def reanalyze(self) -> None:
         selected = self._room.chosen

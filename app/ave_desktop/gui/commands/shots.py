@@ -71,6 +71,10 @@ class ShotCommands:
         if shot := self._room.viewed:
             frame = shot.start_frame + self._room.viewer.transport.position
             self._recut("Split shot", shot, recutting.split_shot, frame)
+        else:
+            self._session.complained.emit(
+                "This corrects a cut in the footage, so choose the shot in the browser first."
+            )
 
     def merge(self) -> None:
         selected = self._room.browser.selected

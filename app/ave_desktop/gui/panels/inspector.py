@@ -127,7 +127,7 @@ class Inspector(QScrollArea):
             text, hint = ", ".join(shared), "Separated by commas"
         elif name == "note":
             note = shots[0].note if shots else ""
-            text, hint = (note, "") if all(own.note == note for own in shots.writings()) else ("", "Mixed")
+            text, hint = (note, "") if _same_note(shots) else ("", "Mixed. What you type is added to each")
         else:
             alike = _alike(shots.column(name))
             group = shots[0].group(GroupKind(name)) if alike else None
@@ -174,6 +174,8 @@ class Inspector(QScrollArea):
             words, old = ([word.strip() for word in each.split(",") if word.strip()] for each in (text, before))
             added, gone = [word for word in words if word not in old], [word for word in old if word not in words]
             self._session.edit("Change keywords", lambda library: editing.mark(library, ids, add=added, remove=gone))
+        elif name == "note" and not _same_note(self.shots):
+            self._session.edit("Add to notes", lambda library: editing.add_to_notes(library, ids, text))
         elif name == "note":
             self._session.edit("Change note", lambda library: editing.mark(library, ids, note=text))
         elif group := self.shots[0].group(GroupKind(name)):
@@ -182,6 +184,10 @@ class Inspector(QScrollArea):
 
 def _alike(values: np.ndarray) -> bool:
     return len(values) > 0 and bool((values == values[0]).all())
+
+
+def _same_note(shots: Shots) -> bool:
+    return len({own.note for own in shots.writings()}) < 2
 
 
 def _facts(shots: Shots) -> str:

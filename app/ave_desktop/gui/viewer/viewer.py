@@ -25,6 +25,7 @@ def steer(transport: Transport, event: QKeyEvent) -> bool:
 
 class Viewer(QWidget):
     left = Signal()
+    refused = Signal(str)
 
     def __init__(self, thumbnails: Images) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
@@ -66,6 +67,9 @@ class Viewer(QWidget):
             start, end = self.marks or (0, reel.length)
             self.marks = (start if start <= at else 0, at + 1) if out else (at, end if at < end else reel.length)
             self._describe()
+        else:
+            trim = " In the timeline, [ and ] trim to the playhead." if reel else ""
+            self.refused.emit(f"In and out mark part of a shot, so choose one in the browser first.{trim}")
 
     def clear_marks(self) -> None:
         self.marks = None
