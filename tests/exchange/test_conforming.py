@@ -74,6 +74,7 @@ def xml(*sequences):
         EDL,
         "\ufeff" + EDL.replace("\n", "\r\n"),
         EDL.replace("\n", "\r"),
+        EDL.replace(" ", "\N{NO-BREAK SPACE}"),
         EDL.replace(".mov", ".mov\0"),
         EDL.replace("  ", "\t").replace("* ", "*"),
         EDL.replace("a.mov", "A.MOV.new.01").replace("b.mov", "b"),

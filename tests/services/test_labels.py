@@ -89,8 +89,9 @@ def test_a_wrong_row_is_named_and_nothing_is_saved(library, save, rows, complain
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252", "mac-roman"])
-def test_a_sheet_is_read_in_whichever_encoding_it_was_saved(library, save, encoding):
-    save("File,Frame,Size,Shot name,Notes\r\nÉdit.mov,0,cu,Zoë,café scène\r\n".encode(encoding))
+def test_a_sheet_is_read_in_whichever_encoding_it_was_saved(library, save, tmp_path, encoding):
+    (tmp_path / "a.csv").write_bytes("File,Frame,Size,Tape,Notes\r\nÉdit.mov,0,cu,A001,café scène\r\n".encode(encoding))
+    assert save_labels(library, tmp_path / "a.csv").unread == ("Tape", "Notes")
     assert list(corrections(library)) == [(1, "shot-size")]
 
 

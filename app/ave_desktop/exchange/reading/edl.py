@@ -19,9 +19,7 @@ MAX_LINE = 100_000
 _LABEL = re.compile(r"\d{1,2}([:;.]\d\d){2}[:;.,]\d{2,3}")
 _TRANSITION = re.compile(r"C|D|W\d*|K[BO]?")
 _CHANNELS = re.compile(r"NONE|(B|V\d*|AA|A\d*)(/?(V|A\d*))*")
-_STATEMENT = re.compile(
-    r"\*?\s*(TITLE|FCM|FROM CLIP NAME|TO CLIP NAME|SOURCE FILE|FROM CLIP|FROM FILE|TO CLIP|TO FILE)\s*:(.*)", re.I
-)
+_STATEMENT = re.compile(r"\*?\s*(TITLE|FCM|(?:FROM|TO)\s+(?:CLIP\s+NAME|CLIP|FILE)|SOURCE\s+FILE)\s*:(.*)", re.I)
 
 
 @dataclass
@@ -101,7 +99,7 @@ class EditList:
             for one in [one for one in own if one.times[0] == words[-1]] or own:
                 one.speed = float(words[-2].replace(",", "."))
         elif match := _STATEMENT.match(line):
-            key, value = match[1].upper(), one_line(match[2])
+            key, value = " ".join(match[1].upper().split()), one_line(match[2])
             if key == "TITLE" and not self._lines:
                 self.title = value
             elif key == "FCM":

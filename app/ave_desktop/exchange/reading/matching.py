@@ -29,7 +29,7 @@ class Match(NamedTuple):
 
 def _key(text: str) -> str:
     """macOS and Windows ignore case and how accents are composed, and a file address puts a slash before a drive."""
-    return unicodedata.normalize("NFC", text).casefold().strip().lstrip("/")
+    return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ").casefold().strip().lstrip("/")
 
 
 class Matcher:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ave_desktop.core.errors import AveError
 from ave_desktop.core.spelling import fold, letters, spell
-from ave_desktop.core.vocabulary import ATTRIBUTES, PEOPLE, find_attribute
+from ave_desktop.core.vocabulary import ATTRIBUTES, PEOPLE, Attribute, find_attribute
 
 MAX_ROWS, MAX_COLUMNS, MAX_TITLE_ROWS = 200_000, 1000, 50
 _SEPARATORS = ",;\t|"
@@ -22,19 +22,6 @@ _LOCATORS = {
     "timecode": ("timecode", "tc", "sourcein", "starttc", "starttimecode", "in"),
 }
 """The headings of the columns that name a shot. Of several, the first that has a cell in the row counts."""
-_NO_SLIPS = {
-    "shot",
-    "shotid",
-    "shotname",
-    "shotnote",
-    "shotnotes",
-    "shottake",
-    "shottime",
-    "shotdate",
-    "shotline",
-    "soundroll",
-}
-"""Usual headings of a log that happen to look like a tag's."""
 _OF_AN_EXPORT = {"startframe", "endframe", "sourcein", "sourceout", "fps"}
 _WHOLE = re.compile(r"(\d{1,15})(?:[.,]0{1,2})?|([1-9]\d{0,2}(?:[,.'’\s]\d{3}){1,4})", re.ASCII)
 _END = "\0"
@@ -58,6 +45,8 @@ class Sheet(NamedTuple):
     """Those that have a label."""
     is_export: bool
     """Whether it began as this program's own shot log."""
+    unread: Sequence[str]
+    """The headings of its other columns."""
 
 
 def read_sheet(text: str) -> Sheet:
@@ -70,10 +59,15 @@ def read_sheet(text: str) -> Sheet:
             line, header, headings = found
             if len(header) > MAX_COLUMNS:
                 raise AveError(f"It has more than {MAX_COLUMNS:,} columns.")
-            _check_spelling(header, headings, line)
             if not (rows := list(_rows(lines, header, headings, line))):
                 raise AveError(f"It has no labels under the headings in line {line}.")
-            return Sheet(rows, len(_OF_AN_EXPORT.intersection(headings)) >= 3)
+            used = {heading for known in _LOCATORS.values() for heading in known}
+            unread = [
+                cell
+                for cell, name in zip(header, headings, strict=True)
+                if name and name not in used and not find_attribute(name)
+            ]
+            return Sheet(rows, len(_OF_AN_EXPORT.intersection(headings)) >= 3, unread)
     shorts = ", ".join(attribute.title for attribute in ATTRIBUTES.values())
     raise AveError(f"None of its first {MAX_TITLE_ROWS} rows has the heading Shot or File, and one of {shorts}.")
 
@@ -89,17 +83,18 @@ def _header(lines: Lines) -> tuple[int, list[str], list[str]] | None:
     return None
 
 
-def _check_spelling(header: list[str], headings: list[str], line: int) -> None:
-    """Other columns are passed over, so a slip in a heading would silently lose all of its labels."""
-    lacking = {a for a in ATTRIBUTES.values() if a not in map(find_attribute, headings)}
-    meant = {letters(spell(name)): a for a in ATTRIBUTES.values() if a in lacking for name in (a.name, a.short)}
-    for cell, heading in zip(header, headings, strict=True):
-        if heading not in _NO_SLIPS and not find_attribute(heading):
-            for near in get_close_matches(heading, meant, 1, cutoff=0.75):
-                raise AveError(
-                    f"Line {line}: the column “{cell[:40]}” is not a tag. Head it {meant[near].title} if you meant "
-                    "that, or else give it a name less like it."
-                )
+def _misspelt(headings: list[str]) -> Iterator[tuple[int, Attribute]]:
+    """The columns whose headings are nearly a tag's. Their cells tell a slip from, say, a column of tapes."""
+    meant = {letters(spell(name)): each for each in ATTRIBUTES.values() for name in (each.name, each.short)}
+    for place, heading in enumerate(headings):
+        if not find_attribute(heading) and not any(heading in known for known in _LOCATORS.values()):
+            yield from ((place, meant[near]) for near in get_close_matches(heading, meant, 1, cutoff=0.7))
+
+
+def _is_value(attribute: Attribute, cell: str) -> bool:
+    with suppress(AveError):
+        return attribute.value(fold(cell)) is not None
+    return False
 
 
 def _lines(text: str, separator: str) -> Lines:
@@ -123,12 +118,18 @@ def _rows(lines: Lines, header: list[str], headings: list[str], top: int) -> Ite
     if twice := next((a for n, (_, a) in enumerate(columns) if a in (other for _, other in columns[:n])), None):
         raise AveError(f"Line {top}: two columns are headed {twice.title}. Keep one.")
     places = {kind: [headings.index(h) for h in known if h in headings] for kind, known in _LOCATORS.items()}
+    misspelt = list(_misspelt(headings))
     for count, (line, cells) in enumerate(lines):
         if count == MAX_ROWS:
             raise AveError(f"It has more than {MAX_ROWS:,} rows.")
         if any(cells[len(header) :]):
             raise AveError(f"Line {line} has more cells than there are headings. Put text with separators in quotes.")
         cells += [""] * (len(header) - len(cells))
+        for place, meant in misspelt:
+            if _is_value(meant, cells[place]):
+                raise AveError(
+                    f"Line {top}: “{header[place][:40]}” is not a tag. Head it {meant.title}, or leave it out."
+                )
         typed = {attribute: fold(cells[place]) for place, attribute in columns if cells[place] not in _BLANK}
         if not typed or cells[: len(header)] == header:
             continue

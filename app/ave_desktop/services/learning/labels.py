@@ -35,6 +35,8 @@ class Saved(NamedTuple):
     new: int
     stale: int
     """Cells of an export that were passed over, because they differ from the library only by being out of date."""
+    unread: tuple[str, ...] = ()
+    """Headings that name neither a shot nor a tag, unless the sheet is an export."""
 
 
 def save_labels(library: Library, path: Path) -> Saved:
@@ -49,7 +51,7 @@ def save_labels(library: Library, path: Path) -> Saved:
     with library.writing():
         for (name, value), ids in new.items():
             library.edits.correct(ids, {name: value})
-    return Saved(sum(map(len, new.values())), stale)
+    return Saved(sum(map(len, new.values())), stale, () if sheet.is_export else tuple(sheet.unread))
 
 
 def _labels(sheet: Sheet, finder: ShotFinder) -> Iterator[Label]:

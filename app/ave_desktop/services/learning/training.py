@@ -42,6 +42,8 @@ def learn(library: Library, report: Report = unreported, *, labels: Path | None 
         number, retagged = switch(library, report, active, Generation(), 0)
     if active.set_aside:
         notes.append(f"The models learned earlier are set aside: {active.set_aside}.")
+    if saved and saved.unread:
+        notes.append(f"These columns are not tags, and were passed over: {', '.join(saved.unread)[:400]}.")
     if saved and saved.stale:
         notes.append(f"Passed over as unedited: {counted(saved.stale, 'cell')} with a tag that was predicted earlier.")
     if corrections.unusable:
