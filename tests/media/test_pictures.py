@@ -8,10 +8,11 @@ import pytest
 from PIL import Image, ImageOps
 from pillow_heif import register_heif_opener
 
-from ave_desktop.core.errors import AveError
+from ave_desktop.core.errors import AveError, DamagedError
 from ave_desktop.media.container import open_footage
 from ave_desktop.media.decoder import Decoder
 from ave_desktop.media.lut import read_lut
+from ave_desktop.media.outline import outline
 from ave_desktop.media.pictures import Developer
 from ave_desktop.media.probe import probe
 from ave_desktop.media.reader import FrameReader
@@ -137,7 +138,10 @@ def test_a_phones_tiled_photo_is_upright_and_names_its_camera(tmp_path, name):
     exif[274], exif[272] = 6, "Phone 11"
     image.save(tmp_path / name, "HEIF", exif=exif.tobytes(), tile_size=128, quality=80)
     assert np.abs(shown(tmp_path / name) - np.rot90(np.array(image), -1)).mean() < 4
-    assert probe(tmp_path / name).facts["camera"] == "Phone 11"
+    assert probe(tmp_path / name).facts["camera"] == "Phone 11" and outline(tmp_path / name).essence
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-3000])
+    with pytest.raises(DamagedError):
+        outline(tmp_path / name)
 
 
 def test_a_clean_aperture_is_all_that_is_shown(tmp_path):

@@ -7,6 +7,7 @@ import av
 from av.container import InputContainer
 from xxhash import xxh3_128
 
+from ave_desktop.core.errors import DamagedError
 from ave_desktop.core.sequence import PictureSequence
 from ave_desktop.media.container import is_picture_file, open_file, packets_of
 from ave_desktop.media.heif import is_heif
@@ -39,14 +40,21 @@ class Essence:
     def _picture_in(self, packet: av.Packet) -> list[av.Packet | memoryview]:
         """A still's one packet holds its metadata too. Lossy ones aren't decoded, since decoders may round apart."""
         if is_heif(self._path):
-            with open_file(self._path, {}) as tiles:
-                return list(packets_of(tiles, list(tiles.streams), []))
+            return list(_tiles(self._path))
         if packet.stream and packet.stream.name == "mjpeg":
             data, place = memoryview(packet), 2
             while place + 4 < len(data) and data[place] == 0xFF and data[place + 1] in _JPEG_METADATA:
                 place += 2 + int.from_bytes(data[place + 2 : place + 4])
             return [data[place:]]
         return [raw for frame in packet.decode() if isinstance(frame, av.VideoFrame) for raw in _unpadded(frame)]
+
+
+def _tiles(path: Path) -> list[av.Packet]:
+    with open_file(path, {}) as file:
+        tiles = [tile for tile in packets_of(file, list(file.streams), []) if tile.size and not tile.is_corrupt]
+        if len(tiles) < len(file.streams):  # libheif would paint the missing ones green.
+            raise DamagedError("The picture is cut short. Copy it from the phone or the card again.")
+        return tiles
 
 
 def _unpadded(frame: av.VideoFrame) -> list[av.Packet]:

@@ -90,7 +90,9 @@ def _descriptions(file: BinaryIO, start: int, end: int, boxes: tuple[bytes, ...]
 def _track_timecode(path: Path, track: int, description: bytes) -> Iterator[StatedTimecode]:
     """FFmpeg's text for it doesn't tell its rate, and is missing if it has a flag that doesn't fit."""
     flags, scale, duration, per_second = struct.unpack_from(">IIIB", description, 20)
-    rate = _counting_rate(per_second or round(scale / max(duration, 1)))
+    if per_second in (0, scale // max(duration, 1)):  # GoPro rounds 29.97 down here, and counts to 30 all the same.
+        per_second = round(scale / max(duration, 1))
+    rate = _counting_rate(per_second)
     with open_footage(path, probed=True) as container:
         streams = [stream for stream in container.streams.data if stream.index == track]
         for stream in container.streams:
