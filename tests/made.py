@@ -110,5 +110,5 @@ def stock(library, made, cuts=(), tags=(), fingerprint=None, model="stocked"):
         predictions = {name: Prediction(value, 0.8) for name, value in given.items()}
         shots.append(AnalysedShot(span, [Sample(sum(span[:2]) // 2, jpeg)], predictions=predictions))
     analysed = AnalysedClip(made, shots, model)
-    clip_id = library.analyses.store(FileState.of(made.path), fingerprint or ascii(made.path), analysed)
+    clip_id = library.analyses.store(FileState.of(made.path), fingerprint or f"{made.path!a}:{made.path!a}", analysed)
     return library.shots.of_clips(library.clips.load([clip_id]))[clip_id]
