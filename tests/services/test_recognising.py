@@ -308,3 +308,24 @@ def test_a_lut_that_is_edited_takes_effect(library, tmp_path, ave):
         assert frames.picture(clip, 0, SMALL).max() > 200
     assert ave("import", path)["analysed"] == library.embeddings.count_waiting() == 1
     assert ave("import", path)["unchanged"] == 1
+
+
+def test_a_clip_whose_drive_is_unplugged_is_exported_though_another_card_is_where_its_own_was(tmp_path, ave):
+    ave("import", card := video(tmp_path / "CARD/C0001.mov"))
+    (tmp_path / "drive").mkdir()
+    ave("import", copy := card.rename(tmp_path / "drive/C0001.mov"))
+    ave("timeline", "add", "Cut", 1)
+    copy.unlink()
+    video(card, "rocket.jpg")
+    assert "Offline" in ave("export", "Cut", "--to", "otio", "-o", tmp_path / "cut.otio")["notes"][0]
+    assert str(copy) in (tmp_path / "cut.otio").read_text()
+
+
+def test_many_empty_files_are_each_listed_and_tried_once(library, tmp_path, monkeypatch):
+    (tmp_path / "in").mkdir()
+    for number in range(20):
+        (tmp_path / f"in/{number}.mov").touch()
+    opened, usual = [], watch.outline
+    monkeypatch.setattr(watch, "outline", lambda path, alive: opened.append(path) or usual(path, alive))
+    assert len(import_footage(library, [tmp_path / "in"]).failures) == len(library.clips.unreadable()) == 20
+    assert len(opened) == 1

@@ -9,12 +9,13 @@ from pathlib import Path
 from ave_desktop.core.analysis import AnalysedClip
 from ave_desktop.core.clip import Status, Unreadable
 from ave_desktop.core.errors import AveError, DamagedError, UnsupportedError
-from ave_desktop.core.files import FileState, Stamp
+from ave_desktop.core.files import FileState, Fingerprint, Stamp
 from ave_desktop.core.progress import Progress, Report, unreported
 from ave_desktop.core.words import counted
 from ave_desktop.library.clips import Known
 from ave_desktop.library.library import Library
 from ave_desktop.media.cards import Source
+from ave_desktop.media.fingerprint import is_wholly_sampled
 from ave_desktop.media.scan import NOT_FOOTAGE, THUMBNAIL, PassedOver, scan
 from ave_desktop.services.analysis.messages import Job, OnlyAProxyError
 from ave_desktop.services.analysis.tagging import tag_shots
@@ -69,8 +70,10 @@ class Intake:
         self._recogniser, self._luts = Recogniser(library, report), library.settings.luts()
         self._lut_hashes = lut_hashes(self._luts)
         self._underway: dict[str | Path | int, list[Source]] = {}
-        """The files that wait for each analysis, by the sampled hash, the path and the clip of its file."""
+        """The files that wait for each analysis, by the fingerprint, the path and the clip of its file."""
         self._finished: set[int] = set()
+        self._unreadable: dict[Fingerprint, AveError] = {}
+        """So that a failed copy's thousand empty files are tried once."""
         self._proxies = {known.proxy for known in self._recogniser.known.values()}
 
     def scan(self, paths: Sequence[Path]) -> dict[Source, int]:
@@ -102,13 +105,20 @@ class Intake:
     def keep(self, job: Job, outcome: AnalysedClip | AveError) -> list[Source]:
         """Gives the files that are to be planned again."""
         waiting = [source for key in _keys(job) for source in self._underway.pop(key)]
-        outcome = _change_in(job.file) or outcome
+        outcome = (changed := _change_in(job.file)) or outcome
         if isinstance(outcome, OnlyAProxyError):
             self.summary.passed_over.append(PassedOver(job.file.path, UNUSABLE_PROXY))
         elif isinstance(outcome, AveError):
-            if record := job.clip_id is None and isinstance(outcome, DamagedError | UnsupportedError):
-                self._library.clips.unlink_others(job.file)
-            self._fail(job.file.path, outcome, record)
+            if job.clip_id is None and isinstance(outcome, DamagedError | UnsupportedError):
+                self._record_failure(job.file, outcome)
+                if (
+                    not changed
+                    and isinstance(outcome, DamagedError)
+                    and is_wholly_sampled(job.file.path, job.file.stamp.size)
+                ):
+                    self._unreadable[job.fingerprint] = outcome
+            else:
+                self._fail(job.file.path, outcome, record=False)
         elif self._is_known_after_all(job, outcome):
             waiting.append(job.source)
         else:
@@ -129,7 +139,10 @@ class Intake:
 
     def _job_for(self, source: Source, file: FileState, identity: Identity) -> Job | None:
         fingerprint, known, facts_changed = identity
-        if self._waits(source, fingerprint.sample) or (known and self._waits(source, known.id)):
+        if self._waits(source, str(fingerprint)) or (known and self._waits(source, known.id)):
+            return None
+        if known is None and (error := self._unreadable.get(fingerprint)):
+            self._record_failure(file, error)
             return None
         if known is None:
             job = Job(source, file, fingerprint, self._luts)
@@ -202,6 +215,10 @@ class Intake:
         if analysed.clip.reason:
             self.summary.failures.append(Unreadable(job.file.path, Status.DAMAGED, analysed.clip.reason))
 
+    def _record_failure(self, file: FileState, error: AveError) -> None:
+        self._library.clips.unlink_others(file)
+        self._fail(file.path, error, record=True)
+
     def _fail(self, path: Path, error: AveError, record: bool) -> None:
         """Not recorded for a file that the library has as a clip: it has been readable, and may be again."""
         status = {DamagedError: Status.DAMAGED, UnsupportedError: Status.UNSUPPORTED}.get(type(error), Status.FAILED)
@@ -211,7 +228,7 @@ class Intake:
 
 
 def _keys(job: Job) -> list[str | Path | int]:
-    return [job.fingerprint.sample, job.file.path, *([job.clip_id] if job.clip_id else [])]
+    return [str(job.fingerprint), job.file.path, *([job.clip_id] if job.clip_id else [])]
 
 
 def _change_in(file: FileState) -> DamagedError | None:

@@ -17,6 +17,7 @@ import distributed
 
 from ave_desktop.core.analysis import AnalysedClip
 from ave_desktop.core.errors import AveError, DamagedError, HaltError
+from ave_desktop.core.sequence import files_of
 from ave_desktop.services.analysis.messages import Job
 from ave_desktop.services.analysis.studio import Studio, Underway
 from ave_desktop.services.analysis.version import analysis_version
@@ -91,7 +92,7 @@ def _analyse(job: Job, device: str, program: str, import_id: str) -> AnalysedCli
     """Runs on a worker. Errors are returned, since Dask would log those that are raised as its own."""
     if _program() != program:
         return HaltError(f"{gethostname()} runs ave-desktop {_program()}, and this is {program}. Install the same.")
-    if not os.access(job.file.path, os.R_OK):
+    if not os.access(next(files_of(job.file.path)), os.R_OK):
         return HaltError(
             f"{gethostname()} can't read {job.file.path}. Each machine of the cluster needs the footage at that path."
         )

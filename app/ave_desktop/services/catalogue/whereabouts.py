@@ -35,7 +35,8 @@ class Whereabouts(NamedTuple):
                 if change is not Change.WRITTEN:
                     small = proxy if proxy and os.path.isfile(proxy) else None  # noqa: PTH113
                     return cls(path, now, small, None, damaged, change is Change.TOUCHED)
-                written = written or cls(path, now, proxy, REPLACED, damaged, unchecked=True)
+                if path == home:
+                    written = cls(path, now, proxy, REPLACED, damaged, unchecked=True)
         return written or cls(home, None, proxy, REPLACED if os.path.exists(home) else _GONE, damaged)  # noqa: PTH110
 
     def put(self, clip: Clip, luts: LutRules) -> Clip:
